@@ -1,0 +1,1 @@
+"""Data that ships with Digitpad. This file only lets setuptools install the folder."""

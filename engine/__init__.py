@@ -1,0 +1,1 @@
+"""Everything Digitpad computes. Nothing here imports Qt."""

@@ -1,0 +1,1 @@
+"""Scores and mistakes, worked out from stored predictions."""

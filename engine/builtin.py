@@ -1,0 +1,30 @@
+"""Trains the built-in runs again: `python -m engine.builtin`."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine.jobs.training import Request, train
+from engine.progress import Control
+from engine.runs.run import BUILTIN_RUNS, Run
+from engine.runs.store import Store
+
+REQUESTS = (
+    Request("cnn", "standard", {"validation": 0.0, "epochs": 10}),
+    Request("mlp", "standard", {"validation": 0.0, "epochs": 45}),
+)
+
+
+def main() -> None:
+    with TemporaryDirectory() as home:
+        for request in REQUESTS:
+            *_, run = train(Store(Path(home)), None, request, control=Control())
+            assert isinstance(run, Run)
+            run.renamed(f"Built-in {request.model.upper()}")
+            folder = BUILTIN_RUNS / f"builtin-{request.model}"
+            shutil.copytree(run.folder, folder, dirs_exist_ok=True)
+            print(f"{folder.name}: {run.record.train_seconds:.0f} s on {run.record.device}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Digit tables in, splits, and the submission out."""

@@ -1,0 +1,90 @@
+"""Works out which columns of a text table hold the pixels, the label and the id."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from engine.arrays import PIXELS, SIDE
+from engine.errors import DigitpadError
+
+LABEL_NAMES = ("label", "class")
+ID_NAMES = ("imageid", "id")
+
+
+@dataclass(frozen=True)
+class Columns:
+    names: list[str]  # as messages show them
+    pixels: list[int]  # in image order
+    label: int | None = None
+    id: int | None = None
+
+    @property
+    def numeric(self) -> list[int]:
+        """The pixels, then the label if there is one."""
+        return self.pixels if self.label is None else [*self.pixels, self.label]
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", cell))
+
+
+def is_header(cells: list[str]) -> bool:
+    if sum(bool(cell) and not is_number(cell) for cell in cells) > len(cells) / 2:
+        return True
+    # pandas numbers unnamed columns, and no image holds every number up to 783.
+    return set(cells) >= {str(number) for number in range(1, PIXELS)}
+
+
+def is_bare_numbering(cells: list[str]) -> bool:
+    """Whether a header only counts 785 columns, and so does not say which is the label."""
+    return cells == [str(number) for number in range(PIXELS + 1)]
+
+
+def named_columns(file: str, header: list[str]) -> Columns:
+    keys = [re.sub(r"[\s_.-]", "", name).lower() for name in header]
+    families: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for position, key in enumerate(keys):
+        if grid := re.fullmatch(r"(\d\d?)x(\d\d?)", key):
+            families["1x1"].append(((int(grid[1]) - 1) * SIDE + int(grid[2]), position))
+        elif numbered := re.fullmatch(r"(\D*)(\d{1,9})", key):
+            families[numbered[1]].append((int(numbered[2]), position))
+    pixels = max(map(sorted, families.values()), key=len) if families else []
+    numbers = [number for number, _ in pixels]
+    if numbers not in (list(range(PIXELS)), list(range(1, PIXELS + 1))):
+        raise DigitpadError(
+            f"The header of {file} names {len(set(numbers))} different pixels in "
+            f"{len(numbers)} columns. It needs pixel0 to pixel783, each once."
+        )
+
+    def only(names: tuple[str, ...]) -> int | None:
+        found = [position for position, key in enumerate(keys) if key in names]
+        if len(found) > 1:
+            both = " and ".join(header[position] for position in found)
+            raise DigitpadError(f"{file} has the columns {both}. Keep only one of them.")
+        return found[0] if found else None
+
+    id_column = only(ID_NAMES[:1]) if ID_NAMES[0] in keys else only(ID_NAMES[1:])
+    return Columns(header, [position for _, position in pixels], only(LABEL_NAMES), id_column)
+
+
+def unnamed_columns(file: str, rows: list[list[str]]) -> Columns:
+    """Lay out a table with no header, from its first rows."""
+    width = len(rows[0])
+    names = [str(position + 1) for position in range(width)]
+    if width == PIXELS:
+        return Columns(names, list(range(PIXELS)))
+    if width != PIXELS + 1:
+        raise DigitpadError(
+            f"{file} has no header and {width:,} columns. A digit table has 784 pixels a row, "
+            "with or without a label; any other column needs a header that names it."
+        )
+    # An image's corners are blank, and nine labels in ten are not zero.
+    first, last = (sum(bool(re.search("[1-9]", row[end])) for row in rows) for end in (0, -1))
+    if first > 2 * last:
+        return Columns(names, list(range(1, width)), label=0)
+    if last > 2 * first:
+        return Columns(names, list(range(PIXELS)), label=PIXELS)
+    raise DigitpadError(
+        f"{file} has no header, and the label could be its first column or its last. "
+        "Add a header, such as label,pixel0,…,pixel783."
+    )

@@ -1,0 +1,41 @@
+"""Reads IDX, the format that MNIST is published in."""
+
+import struct
+from typing import IO
+
+import numpy as np
+
+from engine.arrays import DIGITS, PIXELS, SIDE, Images, Labels
+from engine.data.table import check_row_count
+from engine.errors import DigitpadError
+
+IMAGES_MAGIC = b"\0\0\x08\x03"
+LABELS_MAGIC = b"\0\0\x08\x01"
+
+
+def read_images(name: str, stream: IO[bytes]) -> Images:
+    _, rows, height, width = struct.unpack(">4I", _take(name, stream, 16))
+    if (height, width) != (SIDE, SIDE):
+        raise DigitpadError(f"{name} holds {width}×{height} images, and Digitpad needs 28×28.")
+    check_row_count(name, rows)
+    pixels = _take(name, stream, rows * PIXELS)
+    if stream.read(1):  # reaching the end also makes gzip verify its checksum
+        raise DigitpadError(f"{name} is damaged: it goes on after its {rows:,} images.")
+    return np.frombuffer(pixels, np.uint8).reshape(rows, SIDE, SIDE)
+
+
+def read_labels(name: str, stream: IO[bytes], rows: int) -> Labels:
+    header = _take(name, stream, 8)
+    labels = np.frombuffer(stream.read(rows + 1), np.uint8)
+    if header != LABELS_MAGIC + rows.to_bytes(4) or len(labels) != rows:
+        raise DigitpadError(f"{name} does not hold one label for each of the {rows:,} images.")
+    if (labels >= DIGITS).any():
+        raise DigitpadError(f"{name} holds the label {labels.max()}; labels go from 0 to 9.")
+    return labels
+
+
+def _take(name: str, stream: IO[bytes], size: int) -> bytes:
+    data = stream.read(size)
+    if len(data) < size:
+        raise DigitpadError(f"{name} is cut off. Download it again.")
+    return data

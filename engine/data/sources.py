@@ -1,0 +1,138 @@
+"""Finds the table that a path means: a file, packed or not, or one inside a zip or a folder."""
+
+import gzip
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Literal, TypeVar, cast
+
+from engine.data import idx
+from engine.data.table import DigitTable
+from engine.data.text_table import read_text_table
+from engine.errors import DigitpadError, explained
+from engine.files import ASSETS
+
+Role = Literal["train", "test"]
+Entry = Path | zipfile.Path
+AnyEntry = TypeVar("AnyEntry", Path, zipfile.Path)
+
+TABLE_NAME = re.compile(r"[^.].*(\.(csv|tsv|txt)|idx3.ubyte)(\.gz|\.zip)?")
+ROLE_WORDS = {"train": "train", "test": "test|t10k"}
+NOT_TABLES = {
+    rb"\s*<(!doctype|html|head|\?xml)": "a web page, perhaps a login page. Download the data again",
+    rb"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
+    rb"\xd0\xcf\x11\xe0": "a spreadsheet. Save it as CSV",
+    re.escape(idx.LABELS_MAGIC): "MNIST's labels. Open the images file beside it",
+}
+
+
+def read_table(path: Path | None, role: Role) -> DigitTable:
+    """Read the table at `path`, or the built-in MNIST for None. `role` picks among several."""
+    if path is None:
+        mnist = read_table(ASSETS / "mnist", role)
+        name = "MNIST" if role == "train" else "MNIST's test rows"
+        return replace(mnist, summary=replace(mnist.summary, name=name))
+    try:
+        with explained(f"read {path}"), ExitStack() as opened:
+            table = _read_file(_locate(path, role, opened))
+    except (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
+        raise DigitpadError(f"{path.name} is damaged or cut off. Download it again.") from error
+    _check_ink(table)
+    return table
+
+
+def find_test_table(training: Path) -> Path | None:
+    """Return the path that gives the test table belonging to a training table, if there is one."""
+    with explained(f"read {training}"):
+        if training.is_dir():
+            return training if _for_role(list(training.iterdir()), "test") else None
+        if _is_zip(training):
+            with zipfile.ZipFile(training) as archive:
+                if _for_role(_members(archive), "test"):
+                    return training
+        twin = training.with_name(training.name.replace("train", "test"))
+        beside = (twin, training.with_name("test.csv"))
+        return next((path for path in beside if path != training and path.is_file()), None)
+
+
+def _locate(path: Path, role: Role, opened: ExitStack) -> Entry:
+    if path.is_dir():
+        found = _for_role(list(path.iterdir()), role)
+        path = _only(found or list(path.glob("digit-recognizer*.zip")), path, role)
+    if not _is_zip(path):
+        return path
+    archive = opened.enter_context(zipfile.ZipFile(path))
+    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+        raise DigitpadError(f"{path.name} is a spreadsheet or a document. Save it as CSV.")
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise DigitpadError(f"{path.name} needs a password. Unpack it first.")
+    members = _members(archive)
+    return members[0] if len(members) == 1 else _only(_for_role(members, role), path, role)
+
+
+def _is_zip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\3\4", b"PK\5\6")
+
+
+def _members(archive: zipfile.ZipFile) -> list[zipfile.Path]:
+    entries = [zipfile.Path(archive, name) for name in archive.namelist()]
+    return [entry for entry in entries if entry.is_file() and not entry.name.startswith(".")]
+
+
+def _for_role(entries: list[AnyEntry], role: Role) -> list[AnyEntry]:
+    tables = [entry for entry in entries if TABLE_NAME.fullmatch(entry.name.lower())]
+    exact = [entry for entry in tables if entry.name.lower() == f"{role}.csv"]
+    return exact or [entry for entry in tables if re.search(ROLE_WORDS[role], entry.name.lower())]
+
+
+def _only(found: list[AnyEntry], container: Path, role: Role) -> AnyEntry:
+    if not found:
+        raise DigitpadError(f"{container} holds no {role}.csv. Choose the table itself.")
+    if len(found) > 1:
+        names = ", ".join(sorted(entry.name for entry in found))
+        raise DigitpadError(f"{container} holds several tables ({names}). Choose one of them.")
+    return found[0]
+
+
+@contextmanager
+def _unpacked(entry: Entry) -> Iterator[IO[bytes]]:
+    with entry.open("rb") as file:
+        packed = file.read(2) == b"\x1f\x8b"
+        file.seek(0)
+        yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file
+
+
+def _read_file(entry: Entry) -> DigitTable:
+    with _unpacked(entry) as stream:
+        head = stream.read(4096)
+        stream.seek(0)
+        for pattern, kind in NOT_TABLES.items():
+            if re.match(pattern, head, re.IGNORECASE):
+                raise DigitpadError(f"{entry.name} is not a digit table but {kind}.")
+        if not head.startswith(idx.IMAGES_MAGIC):
+            return read_text_table(entry.name, stream)
+        images = idx.read_images(entry.name, stream)
+    twin = cast(Entry, entry.parent) / entry.name.replace("images", "labels").replace(
+        "idx3", "idx1"
+    )
+    if twin.name == entry.name or not twin.exists():
+        return DigitTable.of(entry.name, images, None)
+    with _unpacked(twin) as stream:
+        return DigitTable.of(entry.name, images, idx.read_labels(twin.name, stream, len(images)))
+
+
+def _check_ink(table: DigitTable) -> None:
+    name, images = table.summary.name, table.images
+    if not len(images):
+        raise DigitpadError(f"{name} holds no images.")
+    edge, middle = images[:, [0, -1]].mean(), images[:, 13:15].mean()
+    if edge > max(100, middle + 10):
+        raise DigitpadError(
+            f"{name} has dark ink on light paper, and the models expect the reverse. "
+            "Replace each pixel by 255 minus its value."
+        )

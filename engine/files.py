@@ -1,0 +1,36 @@
+"""Where the shipped files are, and how new ones are written."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from engine.errors import explained
+
+# A wheel installs the assets inside the engine; in a clone they lie beside it.
+_installed = Path(__file__).with_name("assets")
+ASSETS = _installed if _installed.is_dir() else Path(__file__).parent.with_name("assets")
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """Yield a file that takes the place of `path` only once all of it is written."""
+    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    with explained(f"write {path}"):
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def free_name(path: Path) -> Path:
+    """Return `path`, numbered from 2 if it is taken."""
+    names = (path if n == 1 else path.with_stem(f"{path.stem}-{n}") for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))

@@ -1,0 +1,1 @@
+"""Strokes to digits in the form MNIST has."""

@@ -1,0 +1,47 @@
+"""Reads drawings from JSON Lines: one {"strokes": [[[x, y], …], …]} a line."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from engine.data.text import as_text
+from engine.errors import DigitpadError, explained
+from engine.ink.drawing import Drawing, Stroke
+from engine.ink.strokes import Points
+
+MAX_POINTS = 20_000
+
+
+def read_drawings(path: Path) -> list[tuple[Drawing, object]]:
+    """Return each line's drawing, and its label or None."""
+    if path.suffix.lower() not in (".jsonl", ".json", ".ndjson"):
+        raise DigitpadError(f"{path.name} is not a .jsonl file of strokes.")
+    with explained(f"read {path}"), path.open("rb") as file, as_text(file) as text:
+        lines = [line.lstrip("\ufeff") for line in text]
+    drawings = [
+        _parse(f"{path.name}, line {number:,}", line)
+        for number, line in enumerate(lines, 1)
+        if line.strip()
+    ]
+    if not drawings:
+        raise DigitpadError(f"{path.name} holds no drawings.")
+    return drawings
+
+
+def _parse(place: str, line: str) -> tuple[Drawing, object]:
+    try:
+        record = json.loads(line)
+        strokes = [np.array(points, float) for points in record["strokes"] if points != []]
+        if not isinstance(record["strokes"], list) or not all(map(_are_points, strokes)):
+            raise ValueError
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        form = '{"strokes": [[[x, y], …], …]}'
+        raise DigitpadError(f"{place}: expected {form}, with x and y as numbers.") from error
+    if sum(map(len, strokes)) > MAX_POINTS:
+        raise DigitpadError(f"{place}: more than {MAX_POINTS:,} points, which is the limit.")
+    return Drawing(tuple(Stroke(points) for points in strokes)), record.get("label")
+
+
+def _are_points(points: Points) -> bool:
+    return points.ndim == 2 and points.shape[1] == 2 and bool((np.abs(points) < 1e15).all())

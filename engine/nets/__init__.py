@@ -1,0 +1,1 @@
+"""Networks and their training. Only `settings`, `recipes` and `layers` load without torch."""

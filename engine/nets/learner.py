@@ -1,0 +1,62 @@
+"""A network with its data and optimizers: everything that one training step needs."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from engine.arrays import Images, Labels
+from engine.nets import devices
+from engine.nets.augment import Warp
+from engine.nets.graphs import Replayed
+from engine.nets.network import Network, as_ink, on_device
+from engine.nets.optimizers import updates_for
+from engine.nets.recipes import architecture_of, recipe_of
+from engine.nets.settings import Settings
+
+LABEL_SMOOTHING = 0.1
+
+
+class Learner:
+    def __init__(
+        self, settings: Settings, images: Images, labels: Labels, device: torch.device
+    ) -> None:
+        recipe = recipe_of(settings)
+        torch.manual_seed(settings.seed)
+        network = Network(architecture_of(settings))
+        _initialise(network, recipe.initialise)
+        self.network = network.place(device)
+        self.images = on_device(images, device)
+        self.labels = on_device(labels, device).long()
+        self.mixed = not recipe.textbook and devices.has_fast_bfloat16(device)
+        self.smoothing = 0.0 if recipe.textbook else LABEL_SMOOTHING
+        self.warp = Warp(device) if settings.augmentation else None
+        self.updates = updates_for(network, recipe, torch.bfloat16 if self.mixed else torch.float32)
+
+    def stepper(self) -> Callable[[Tensor, Tensor], Tensor]:
+        return Replayed(self._step) if self.images.is_cuda else self._step
+
+    def _step(self, rows: Tensor, pace: Tensor) -> Tensor:
+        """Learn from a batch at `pace`, a rate and a warp strength. Return the batch's logits."""
+        rate, strength = pace
+        ink, labels = as_ink(self.images[rows]), self.labels[rows]
+        for member in self.network.members:
+            warped = self.warp(ink, strength) if self.warp else ink
+            with torch.autocast(ink.device.type, torch.bfloat16, self.mixed, cache_enabled=False):
+                logits: Tensor = member(warped).float()
+            loss = functional.cross_entropy(logits, labels, label_smoothing=self.smoothing)
+            loss.backward()  # type: ignore[no-untyped-call]
+        with torch.no_grad():
+            for update in self.updates:
+                update(rate)
+        self.network.zero_grad()
+        return logits.detach()
+
+
+def _initialise(network: Network, scheme: str) -> None:
+    for weight in network.parameters():
+        if scheme == "uniform":
+            nn.init.uniform_(weight, -1, 1)
+        elif scheme == "glorot":
+            nn.init.xavier_uniform_(weight) if weight.ndim > 1 else nn.init.zeros_(weight)

@@ -1,0 +1,63 @@
+"""The choices that a user makes about training, and their limits."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from engine.errors import DigitpadError
+
+Model = Literal["cnn", "mlp"]
+RecipeName = Literal["quick", "standard", "best", "classic"]
+DeviceChoice = Literal["auto", "cpu", "cuda"]
+
+MODELS: tuple[Model, ...] = get_args(Model)
+RECIPE_NAMES: tuple[RecipeName, ...] = get_args(RecipeName)
+
+LIMITS = {
+    "epochs": (1, 10_000),
+    "batch_size": (2, 8_192),
+    "learning_rate": (0.000_001, 10),
+    "dropout": (0, 0.9),
+    "augmentation": (0, 3),
+    "validation": (0, 0.9),
+    "seed": (0, 2**31 - 1),
+}
+MAX_LAYERS = 8
+MAX_WIDTH = {"cnn": 1_024, "mlp": 8_192}
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: Model
+    recipe: RecipeName
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    widths: tuple[int, ...]
+    dropout: float
+    augmentation: float
+    validation: float
+    seed: int
+
+    def check(self) -> None:
+        for name, (low, high) in LIMITS.items():
+            if not low <= (value := getattr(self, name)) <= high:
+                raise DigitpadError(
+                    f"The {name.replace('_', ' ')} setting must be from {low:,} to {high:,}, "
+                    f"not {value}."
+                )
+        widest = MAX_WIDTH[self.model]
+        if not 1 <= len(self.widths) <= MAX_LAYERS or not all(
+            1 <= width <= widest for width in self.widths
+        ):
+            raise DigitpadError(
+                f"The layer widths must be 1 to {MAX_LAYERS} numbers, each from 1 to {widest:,}."
+            )
+
+
+def parse_widths(text: str) -> tuple[int, ...]:
+    try:
+        return tuple(int(word) for word in text.replace(",", " ").split())
+    except ValueError:
+        raise DigitpadError(
+            f"The layer widths must be whole numbers, such as 64,32, not {text!r}."
+        ) from None

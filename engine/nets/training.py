@@ -1,0 +1,168 @@
+"""The one training loop, for every recipe and device."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from math import ceil
+from time import perf_counter
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from engine.arrays import DIGITS, SIDE, Images, Labels, Probabilities, Rows, Weights
+from engine.errors import DigitpadError
+from engine.nets.calibration import fit_sharpness
+from engine.nets.devices import memory_explained
+from engine.nets.learner import Learner
+from engine.nets.prediction import logits_of, probabilities_from
+from engine.nets.recipes import recipe_of
+from engine.nets.settings import Settings
+from engine.progress import Control, CurvePoint, Progress, best_epoch
+
+WARM_UP = 0.05  # the share of the steps in which the rate rises
+WARP_FADE = 0.35  # the share of its strength that augmentation has lost by the end
+PROGRESS_SECONDS = 0.1
+DIVERGED_LOSS = 100  # guessing scores 2.3
+OUT_OF_MEMORY = "Lower the batch size or the layer widths."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    weights: Weights
+    history: list[CurvePoint]
+    validation_probabilities: Probabilities
+    stopped: bool
+    paused_seconds: float
+
+
+def train(
+    settings: Settings,
+    images: Images,
+    labels: Labels,
+    split: tuple[Rows, Rows],
+    device: torch.device,
+    control: Control,
+) -> Generator[Progress | CurvePoint, None, Outcome]:
+    with memory_explained(OUT_OF_MEMORY):
+        learner = Learner(settings, images, labels, device)
+        training_rows, validation_rows = (torch.from_numpy(rows).to(device) for rows in split)
+        batch_size, epoch_steps = _batching(settings, len(training_rows))
+        steps = epoch_steps * settings.epochs
+        marks = _curve_steps(settings.epochs, epoch_steps)
+        batches = _batches(training_rows, batch_size, epoch_steps)
+        paces = _paces(settings, steps).to(device)
+        step, scorer = learner.stepper(), _Scorer(learner, validation_rows, settings)
+        start = reported = perf_counter()
+        paused = 0.0
+        for done in range(1, steps + 1):
+            rows = next(batches)
+            scorer.note(rows, step(rows, paces[done - 1]))
+            paused += control.wait_while_paused()
+            stopped = control.stopped and done < steps
+            if done in marks or stopped:
+                yield scorer.score(done / epoch_steps)
+            if stopped:
+                break
+            if (now := perf_counter()) - reported > PROGRESS_SECONDS:
+                reported, each = now, (now - start - paused) / done
+                epoch, left = ceil(done / epoch_steps), (steps - done) * each
+                yield Progress(done / steps, epoch, settings.epochs, batch_size / each, left)
+        weights, probabilities = scorer.result()
+        return Outcome(weights, scorer.history, probabilities, stopped, paused)
+
+
+def estimate_seconds(settings: Settings, rows: int, device: torch.device) -> float:
+    """Time a few real steps, and scale that to the whole run."""
+    training_rows = max(2, round(rows * (1 - settings.validation)))
+    batch_size, epoch_steps = _batching(settings, training_rows)
+    images = np.random.default_rng(0).integers(0, 256, (batch_size, SIDE, SIDE), np.uint8)
+    with memory_explained(OUT_OF_MEMORY):
+        step = Learner(settings, images, images[:, 0, 0] % DIGITS, device).stepper()
+        batch, pace = torch.arange(batch_size, device=device), _paces(settings, 1)[0].to(device)
+        step(batch, pace).cpu()
+        times: list[float] = []
+        while sum(times) < 0.15:
+            start = perf_counter()
+            step(batch, pace).cpu()
+            times.append(perf_counter() - start)
+    # Scoring a batch takes about a quarter as long as learning from one.
+    scored = len(_curve_steps(settings.epochs, epoch_steps)) * (rows - training_rows)
+    return float(np.median(times)) * (epoch_steps * settings.epochs + scored / batch_size / 4)
+
+
+def _batching(settings: Settings, rows: int) -> tuple[int, int]:
+    """Return the batch size and the steps in an epoch."""
+    return min(settings.batch_size, max(2, rows)), ceil(rows / settings.batch_size)
+
+
+def _batches(rows: Tensor, size: int, epoch_steps: int) -> Iterator[Tensor]:
+    # The last batch is filled up from the first: graphs and batch norm both want full batches.
+    places = torch.arange(size * epoch_steps, device=rows.device) % len(rows)
+    while True:
+        yield from rows[torch.randperm(len(rows), device=rows.device)[places]].view(-1, size)
+
+
+def _paces(settings: Settings, steps: int) -> Tensor:
+    """Return each step's learning rate and warp strength, as (steps, 2)."""
+    time = (torch.arange(steps) + 0.5) / steps
+    rate = torch.minimum(time / WARM_UP, (1 - time) / (1 - WARM_UP))
+    if recipe_of(settings).textbook:
+        rate = torch.ones(steps)
+    strength = 1 - WARP_FADE * time**2
+    return torch.stack([rate * settings.learning_rate, strength * settings.augmentation], dim=1)
+
+
+def _curve_steps(epochs: int, epoch_steps: int) -> set[int]:
+    """Return the steps to score after. Each costs a validation, so long runs have fewer."""
+    parts = 6 if epochs == 1 else 3 if epochs <= 30 else 1
+    return {ceil(point * epoch_steps / parts) for point in range(1, epochs * parts + 1)}
+
+
+class _Scorer:
+    """Turns the steps into a curve, calibrating as it goes so that both losses share a scale."""
+
+    def __init__(self, learner: Learner, validation_rows: Tensor, settings: Settings) -> None:
+        self.network, self.labels = learner.network, learner.labels
+        self.validation_images = learner.images[validation_rows]
+        self.validation_labels = learner.labels[validation_rows]
+        self.recipe = recipe_of(settings)
+        self.history: list[CurvePoint] = []
+        self.batches: list[tuple[Tensor, Tensor]] = []
+        self.validation_logits = torch.empty(0, DIGITS, device=self.labels.device)
+        self.best: tuple[Weights, Probabilities] | None = None
+
+    def note(self, rows: Tensor, logits: Tensor) -> None:
+        self.batches.append((rows, logits))
+
+    def score(self, epoch: float) -> CurvePoint:
+        rows, logits = map(torch.cat, zip(*self.batches, strict=True))
+        self.batches.clear()
+        training = held_out = (logits, self.labels[rows])
+        if len(self.validation_labels):
+            self.validation_logits = logits_of(self.network.eval(), self.validation_images)
+            self.network.train()
+            held_out = (self.validation_logits, self.validation_labels)
+        if not (
+            functional.cross_entropy(*training) < DIVERGED_LOSS and held_out[0].isfinite().all()
+        ):
+            raise DigitpadError("Training diverged: the loss blew up. Lower the learning rate.")
+        if not self.recipe.textbook:
+            # With no validation rows the latest batches stand in: each was scored before the
+            # network learnt from it, and freshly warped.
+            self.network.sharpness.copy_(fit_sharpness(*held_out))
+        validation = self._figures(*held_out) if held_out is not training else (None, None)
+        self.history.append(point := CurvePoint(epoch, *self._figures(*training), *validation))
+        if self.recipe.keep_best_epoch and best_epoch(self.history) == epoch:
+            self.best = self._snapshot()
+        return point
+
+    def result(self) -> tuple[Weights, Probabilities]:
+        return self.best or self._snapshot()
+
+    def _snapshot(self) -> tuple[Weights, Probabilities]:
+        return self.network.weights(), probabilities_from(self.network, self.validation_logits)
+
+    def _figures(self, logits: Tensor, labels: Tensor) -> tuple[float, float]:
+        loss = functional.cross_entropy(logits * self.network.sharpness, labels)
+        return loss.item(), int((logits.argmax(1) == labels).sum()) / len(labels)

@@ -1,0 +1,125 @@
+"""The user's runs on disk, with a copy of each table that they were trained on."""
+
+import gzip
+import os
+import secrets
+import zlib
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from engine.data.sources import read_table
+from engine.data.table import DigitTable
+from engine.errors import DigitpadError, explained
+from engine.files import written_whole
+from engine.runs.run import BUILTIN_RUNS, Contents, Record, Run, write_run
+
+
+@dataclass(frozen=True)
+class Listing:
+    runs: list[Run]
+    problems: list[str]  # a message for each run that does not open
+
+
+@dataclass(frozen=True)
+class Store:
+    home: Path
+
+    @classmethod
+    def default(cls) -> "Store":
+        if home := os.environ.get("DIGITPAD_HOME"):
+            return cls(Path(home).expanduser().absolute())
+        from platformdirs import user_data_path
+
+        return cls(user_data_path("digitpad", appauthor=False))
+
+    def listing(self) -> Listing:
+        """List the user's runs, the newest first, and then the built-in ones."""
+        own, builtin = _list(self.home / "runs"), _list(BUILTIN_RUNS)
+        builtin.runs.sort(key=lambda run: run.id)
+        return Listing(own.runs + builtin.runs, own.problems + builtin.problems)
+
+    def find(self, reference: str) -> Run:
+        """Open a run by its id or its folder."""
+        for folder in (BUILTIN_RUNS / reference, self.home / "runs" / reference, Path(reference)):
+            if os.path.isfile(folder / "run.json"):  # unlike Path.is_file, it never raises
+                return Run.open(Path(os.path.normpath(folder.absolute())))
+        raise DigitpadError(f"There is no run {reference!r}. `digitpad runs` lists the ids.")
+
+    def unused_name(self, stem: str) -> str:
+        taken = {run.record.name for run in self.listing().runs}
+        names = (stem if n == 1 else f"{stem} {n}" for n in count(1))
+        return next(name for name in names if name not in taken)
+
+    def check_writable(self) -> None:
+        with explained(f"save runs in {self.home}"):
+            TemporaryDirectory(prefix=".", dir=self._folder("runs")).cleanup()
+
+    def add(self, record: Record, contents: Contents) -> Run:
+        name = f"{record.settings.model}-{record.settings.recipe}-{secrets.token_hex(3)}"
+        # The run is written under a hidden name, so that a half-written one is never listed.
+        with (
+            explained(f"save the run in {self.home}"),
+            TemporaryDirectory(prefix=".", dir=self._folder("runs")) as scratch,
+        ):
+            (draft := Path(scratch, name)).mkdir()
+            write_run(draft, record, contents)
+            return Run(draft.rename(self.home / "runs" / name), record)
+
+    def delete(self, run: Run) -> Run:
+        """Move a run to the store's trash, and return it as it lies there."""
+        return self._move(run, "trash", "delete")
+
+    def restore(self, run: Run) -> Run:
+        return self._move(run, "runs", "restore")
+
+    def deleted(self) -> list[Run]:
+        return _list(self.home / "trash").runs
+
+    def keep_table(self, table: DigitTable) -> None:
+        path = self._table_path(table.summary.fingerprint)
+        if path.exists():
+            return
+        arrays = save({"images": table.images, "labels": table.labels_for("training")})
+        with explained(f"write to {self.home}"):
+            self._folder("tables")
+        with written_whole(path) as file:
+            file.write(gzip.compress(arrays, compresslevel=1))
+
+    def table_of(self, run: Run) -> DigitTable:
+        """Return the table that a run was trained on, wherever its file has gone since."""
+        data = run.record.data
+        try:
+            arrays = load(gzip.decompress(self._table_path(data.fingerprint).read_bytes()))
+            table = DigitTable.of(data.name, arrays["images"], arrays["labels"])
+        except (OSError, EOFError, zlib.error, SafetensorError):
+            table = read_table(None, "train")  # the built-in table needs no copy
+        if table.summary.fingerprint != data.fingerprint:
+            raise DigitpadError(f"The copy of {data.name} is gone. Train on that file again.")
+        return table
+
+    def _table_path(self, fingerprint: str) -> Path:
+        return self.home / "tables" / f"{fingerprint}.safetensors.gz"
+
+    def _move(self, run: Run, folder: str, verb: str) -> Run:
+        with explained(f"{verb} {run.record.name}"):
+            return Run(run.folder.rename(self._folder(folder) / run.id), run.record)
+
+    def _folder(self, name: str) -> Path:
+        (folder := self.home / name).mkdir(parents=True, exist_ok=True)
+        return folder
+
+
+def _list(parent: Path) -> Listing:
+    listing = Listing([], [])
+    for folder in filter(Path.is_dir, parent.glob("[!._]*")):
+        try:
+            listing.runs.append(Run.open(folder))
+        except DigitpadError as error:
+            listing.problems.append(str(error))
+    listing.runs.sort(key=lambda run: run.record.created, reverse=True)
+    return listing
