@@ -1,0 +1,1 @@
+"""The window and the command line: two views of the engine's jobs."""

@@ -1,0 +1,142 @@
+"""The commands: each starts a job and hands its events to a printer."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from digitpad.printing import Printer
+from engine.errors import DigitpadError
+from engine.jobs import reading, scoring, tables, training
+from engine.nets.settings import DeviceChoice, Model, RecipeName, parse_widths
+from engine.progress import Control
+from engine.runs.store import Store
+
+commands = typer.Typer(
+    help="Handwritten digits: train, score and submit. With no command, opens the window.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Device = Annotated[DeviceChoice, Option(help="auto takes CUDA where it works.")]
+RUN_HELP = "A run's id or folder, builtin-cnn or builtin-mlp."
+RunReference = Annotated[str, Argument(metavar="RUN", help=RUN_HELP)]
+
+
+@commands.command()
+def inspect(
+    data: Annotated[Path | None, Argument(help="A table. Default: the built-in MNIST.")] = None,
+    json: Json = False,
+) -> None:
+    """Check a table and count its rows."""
+    Printer(json).table(*tables.inspect(data))
+
+
+@commands.command()
+def train(
+    data: Annotated[Path | None, Argument(help="Default: MNIST's training rows.")] = None,
+    model: Model = "cnn",
+    recipe: RecipeName = "standard",
+    validation: Annotated[float | None, Option(help="Share of the rows to hold out.")] = None,
+    seed: int = 0,
+    device: Device = "auto",
+    refit: Annotated[bool, Option("--refit", help="Then train again on every row.")] = False,
+    epochs: int | None = None,
+    batch_size: int | None = None,
+    learning_rate: float | None = None,
+    widths: Annotated[str | None, Option(help="Layer widths, such as 64,32.")] = None,
+    dropout: float | None = None,
+    augmentation: Annotated[float | None, Option(help="Warp strength; 0 is none.")] = None,
+    json: Json = False,
+) -> None:
+    """Train a model and save it as a run. Ctrl+C keeps the model so far."""
+    options = {
+        "validation": validation,
+        "seed": seed,
+        "epochs": epochs,
+        "batch_size": batch_size,
+        "learning_rate": learning_rate,
+        "widths": None if widths is None else parse_widths(widths),
+        "dropout": dropout,
+        "augmentation": augmentation,
+    }
+    chosen = {name: value for name, value in options.items() if value is not None}
+    request, control = training.Request(model, recipe, chosen, device), Control()
+    events = training.train(Store.default(), data, request, refit, control=control)
+    Printer(json).training(_stoppable(events, control))
+
+
+@commands.command()
+def runs(json: Json = False) -> None:
+    """List the runs."""
+    Printer(json).runs(Store.default().listing())
+
+
+@commands.command()
+def evaluate(
+    run: RunReference,
+    data: Annotated[Path | None, Argument(help="Default: MNIST's test rows.")] = None,
+    device: Device = "auto",
+    json: Json = False,
+) -> None:
+    """Score a run on the rows of a labelled table that it did not train on."""
+    Printer(json).evaluation(*scoring.evaluate(Store.default().find(run), data, device))
+
+
+@commands.command()
+def submit(
+    run: RunReference,
+    test: Annotated[Path, Argument(help="Kaggle's test.csv.")],
+    output: Annotated[Path | None, Option("--output", "-o", help="Default: a free name.")] = None,
+    allow_seen: Annotated[
+        bool, Option("--allow-seen", help="Even if the run trained on the test images.")
+    ] = False,
+    device: Device = "auto",
+    json: Json = False,
+) -> None:
+    """Write a Kaggle submission."""
+    try:
+        (submitted,) = scoring.submit(Store.default().find(run), test, output, allow_seen, device)
+    except scoring.SeenTestImagesError as error:
+        raise DigitpadError(f"{error} To write the file anyway, add --allow-seen.") from error
+    Printer(json).submitted(submitted)
+
+
+@commands.command()
+def read(
+    files: Annotated[list[Path], Argument(help="Strokes, as .jsonl.")],
+    run: Annotated[str, Option(help=RUN_HELP)] = "builtin-cnn",
+    json: Json = False,
+) -> None:
+    """Read handwritten digits, as the canvas does."""
+    Printer(json).readings(reading.read_files(files, Store.default().find(run)))
+
+
+def _stoppable(events: Iterator[training.Event], control: Control) -> Iterator[training.Event]:
+    """Once training is under way, let the first Ctrl+C stop it and a second abandon it."""
+
+    def stop(*_: object) -> None:
+        control.stop()
+        signal.signal(signal.SIGINT, usual)
+
+    started = next(events)
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield started
+        yield from events
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def main() -> None:
+    try:
+        commands(prog_name="digitpad")
+    except DigitpadError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

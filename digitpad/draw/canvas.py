@@ -1,0 +1,190 @@
+"""The 28×28 canvas, for mouse, pen, touch and keyboard."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QEventPoint,
+    QInputDevice,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPointingDevice,
+    QSinglePointEvent,
+    QTabletEvent,
+    QTouchEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from digitpad.widgets import theme
+from digitpad.widgets.digits import crisp_square, paint_digit
+from digitpad.widgets.parts import CENTRE
+from engine.arrays import SIDE
+from engine.ink.drawing import Drawing, Stroke
+
+POINTER_EVENTS = {
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseButtonDblClick,
+    QEvent.Type.MouseMove,
+    QEvent.Type.MouseButtonRelease,
+    QEvent.Type.TabletPress,
+    QEvent.Type.TabletMove,
+    QEvent.Type.TabletRelease,
+}
+ARROWS = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+
+
+class Canvas(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.erasing = False
+        self._history = [Drawing()]
+        self._place = 0
+        self._pen_down = False
+        self._finger = 0
+        self._key_cursor: QPointF | None = None
+        self.setAccessibleName("Drawing canvas")
+        self.setAccessibleDescription("The arrow keys move the pen. Hold Shift to draw.")
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(10 * SIDE, 10 * SIDE)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    @property
+    def drawing(self) -> Drawing:
+        return self._history[self._place]
+
+    @property
+    def can_undo(self) -> bool:
+        return self._place > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self._place < len(self._history) - 1
+
+    def load(self, drawing: Drawing) -> None:
+        """Show another drawing, as a step that can be undone."""
+        self._history[self._place + 1 :] = [drawing]
+        self._go(+1)
+
+    def clear(self) -> None:
+        if not self.drawing.untouched:
+            self.load(Drawing())
+
+    def undo(self) -> None:
+        self._go(-self.can_undo)
+
+    def redo(self) -> None:
+        self._go(+self.can_redo)
+
+    def square(self) -> QRectF:
+        return crisp_square(QRectF(self.rect()), self.devicePixelRatioF())
+
+    def _go(self, steps: int) -> None:
+        self._place += steps
+        self._pen_down = False
+        self._announce()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self.update()
+
+    def _begin(self, cell: QPointF, erases: bool) -> None:
+        stroke = Stroke(np.array([[cell.x(), cell.y()]]), erases)
+        self.load(Drawing((*self.drawing.strokes, stroke), self.drawing.base))
+        self._pen_down = True
+
+    def _extend(self, cell: QPointF) -> None:
+        if self._pen_down:
+            self._history[self._place] = self.drawing.extended(cell.x(), cell.y())
+            self._announce()
+
+    def _press(self, position: QPointF, erases: bool = False) -> None:
+        self._key_cursor = None
+        if self.square().contains(position):
+            self._begin(self._cell_at(position), self.erasing or erases)
+
+    def _cell_at(self, position: QPointF) -> QPointF:
+        square = self.square()
+        return _inside((position - square.topLeft()) * (SIDE / square.width()))
+
+    def _point(self, event: QSinglePointEvent) -> None:
+        event.accept()  # or Qt repeats a pen's event as a mouse's
+        if event.isEndEvent():
+            self._pen_down = False
+        elif event.button() == Qt.MouseButton.NoButton:
+            self._extend(self._cell_at(event.position()))
+        elif event.button() != Qt.MouseButton.MiddleButton:
+            flipped = event.pointerType() == QPointingDevice.PointerType.Eraser
+            self._press(event.position(), flipped or event.button() == Qt.MouseButton.RightButton)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in POINTER_EVENTS and isinstance(event, QMouseEvent | QTabletEvent):
+            self._point(event)
+        elif isinstance(event, QTouchEvent) and _on_screen(event):
+            event.accept()
+            if event.type() == QEvent.Type.TouchBegin:
+                self._finger = event.points()[0].id()  # a palm that lands later is ignored
+                self._press(event.points()[0].position())
+            for point in event.points():
+                if point.id() == self._finger and point.state() == QEventPoint.State.Updated:
+                    self._extend(self._cell_at(point.position()))
+            if event.type() in (QEvent.Type.TouchEnd, QEvent.Type.TouchCancel):
+                self._pen_down = False
+        else:
+            return super().event(event)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = ARROWS.get(Qt.Key(event.key()))
+        if step is None:
+            super().keyPressEvent(event)
+            return
+        start = self._key_cursor or QPointF(SIDE / 2, SIDE / 4)
+        self._key_cursor = _inside(start + step)
+        if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._pen_down = False
+        elif not self._pen_down:
+            self._begin(start, self.erasing)
+        self._extend(self._key_cursor)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            square = paint_digit(painter, QRectF(self.rect()), self.drawing.picture())
+            cell = square.width() / SIDE
+            painter.translate(square.topLeft())
+            side, marks = square.width(), [cell * line for line in range(1, SIDE)]
+            painter.setPen(QPen(theme.faded("#7d8697", 0.22), 0))
+            painter.drawLines([QLineF(mark, 0, mark, side) for mark in marks])
+            painter.drawLines([QLineF(0, mark, side, mark) for mark in marks])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._key_cursor is not None and self.hasFocus():
+                painter.setPen(QPen(QColor(theme.DARK.cnn), 2))
+                painter.drawEllipse(self._key_cursor * cell, cell, cell)
+            elif self.drawing.untouched:
+                font = self.font()
+                font.setPixelSize(20)
+                painter.setFont(font)
+                painter.setPen(QColor(theme.DARK.muted))
+                painter.drawText(QRectF(0, 0, side, side), CENTRE, "Draw a digit here")
+
+
+def _inside(cell: QPointF) -> QPointF:
+    return QPointF(min(max(cell.x(), 0), SIDE), min(max(cell.y(), 0), SIDE))
+
+
+def _on_screen(event: QTouchEvent) -> bool:
+    """A finger on a touchpad moves the mouse, and must not draw as well."""
+    return event.deviceType() == QInputDevice.DeviceType.TouchScreen

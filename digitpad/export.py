@@ -1,0 +1,161 @@
+"""The dialog that writes a Kaggle submission."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QProgressBar, QWidget
+
+from digitpad.session import Session
+from digitpad.widgets.notice import Notice
+from digitpad.widgets.parts import GAP, MARGIN, STRETCH, Label, button, column, row
+from digitpad.widgets.run_picker import RunPicker
+from digitpad.wording import TABLE_FILTER, counted
+from engine.errors import DigitpadError
+from engine.files import free_name
+from engine.jobs import scoring
+from engine.nets.settings import DeviceChoice
+from engine.runs.run import Run
+
+
+class ExportDialog(QDialog):
+    training_wanted = Signal(object)  # with the train.csv beside the test file, or None
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._device: DeviceChoice = "auto"
+        self._suggested = ""
+        self._replaceable: Path | None = None
+        self._table_seen: object = None
+        self.busy = False
+        self.picker, self.notice = RunPicker("Run"), Notice(stacked=True)
+        self.test, self.output = QLineEdit(), QLineEdit()
+        self.test.setPlaceholderText("Kaggle's test.csv")
+        self.bar = QProgressBar(maximum=0, textVisible=False)
+        self.export = button("Export", self._export, "primary")
+        self.export.setDefault(True)
+
+        form = QFormLayout()
+        form.setSpacing(GAP)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.addRow(Label("Run", "muted"), self.picker)
+        for title, field, browse in (
+            ("Test file", self.test, self._browse_test),
+            ("Save as", self.output, self._browse_output),
+        ):
+            field.setAccessibleName(title)
+            field.textChanged.connect(self._enable)
+            form.addRow(Label(title, "muted"), row((field, 1), button("Browse…", browse)))
+        heading = Label("Export a Kaggle submission", "title")
+        buttons = row((self.bar, 1), STRETCH, button("Close", self.reject), self.export)
+        self.setLayout(column(heading, form, self.notice, STRETCH, buttons, gap=MARGIN, margin=20))
+        self.setWindowTitle("Export Kaggle Submission")
+        self.setMinimumSize(640, 380)
+
+        self.test.textChanged.connect(self._suggest_output)
+        self.picker.currentIndexChanged.connect(self._enable)
+        self.picker.activated.connect(self.notice.hide)
+        session.runs_changed.connect(self._follow_runs)
+
+    def present(self, selected: Run | None, device: DeviceChoice) -> None:
+        """Open for the selected run or else the newest, but never for a built-in one."""
+        session, self._device = self._session, device
+        if not self.busy:
+            session.workers.files.submit(scoring.prepare)
+            own = [run for run in (selected, *session.runs) if run and not run.builtin]
+            self.picker.setCurrentIndex(-1)
+            self.picker.offer(session.runs, own[0].id if own else None)
+            if session.table is not self._table_seen and session.table and session.table.test_path:
+                self.test.setText(str(session.table.test_path))
+            self._table_seen = session.table
+            self._suggest_output()
+            self.notice.hide()
+            if not own:
+                self.notice.inform(
+                    "Train a model of your own first: the built-in ones have already seen most of "
+                    "Kaggle's test images.",
+                    ("Train on train.csv", self._train_instead),
+                )
+        self._enable()
+        self.open()
+
+    def _follow_runs(self) -> None:
+        self.picker.offer(self._session.runs, None)
+        self._enable()
+
+    def _enable(self) -> None:
+        filled = self.picker.run and self.test.text().strip() and self.output.text().strip()
+        self.export.setEnabled(bool(filled) and not self.busy)
+        self.bar.setVisible(self.busy)
+
+    def _suggest_output(self) -> None:
+        if self.test.text() and self.output.text() == self._suggested:
+            test = _path(self.test)
+            folder = test if os.path.isdir(test) else test.parent
+            self._suggested = str(free_name(folder / "submission.csv"))
+            self.output.setText(self._suggested)
+
+    def _browse_test(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, "Test file", self.test.text(), TABLE_FILTER)
+        if name:
+            self.test.setText(name)
+
+    def _browse_output(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(self, "Save as", self.output.text(), "CSV (*.csv)")
+        if name:
+            self.output.setText(name)
+            self._replaceable = _path(self.output)  # the file dialog has asked already
+
+    def _export(self, allow_seen: bool = False) -> None:
+        output = _path(self.output)
+        if not self.export.isEnabled():
+            return
+        if os.path.exists(output) and output != self._replaceable:
+            replace = ("Replace it", lambda: self._replace(output, allow_seen))
+            self.notice.inform(f"{output.name} exists already.", replace)
+            return
+        arguments = (self.picker.run, _path(self.test), output, allow_seen, self._device)
+        task = self._session.workers.files.submit(scoring.submit, *arguments)
+        task.reported.connect(self._report)
+        task.failed.connect(self._refuse)
+        task.finished.connect(lambda: self._set_busy(False))
+        self.notice.hide()
+        self._set_busy(True)
+
+    def _replace(self, output: Path, allow_seen: bool) -> None:
+        self._replaceable = output
+        self._export(allow_seen)
+
+    def _set_busy(self, busy: bool) -> None:
+        self.busy = busy
+        self._enable()
+
+    def _report(self, submitted: scoring.Submitted) -> None:
+        self._replaceable = None
+        folder = QUrl.fromLocalFile(submitted.file.parent)
+        self.notice.inform(
+            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file.name}.",
+            ("Open the folder", lambda: QDesktopServices.openUrl(folder)),
+        )
+        self.open()
+
+    def _refuse(self, error: DigitpadError) -> None:
+        if isinstance(error, scoring.SeenTestImagesError):
+            anyway = ("Export anyway", lambda: self._export(allow_seen=True))
+            self.notice.warn(error, ("Train on train.csv", self._train_instead), anyway)
+        else:
+            self.notice.warn(error)
+        self.open()  # the user may have closed it while it worked
+
+    def _train_instead(self) -> None:
+        self.reject()
+        beside = _path(self.test).parent / "train.csv"
+        found = self.test.text() and os.path.isfile(beside)
+        self.training_wanted.emit(beside if found else None)
+
+
+def _path(field: QLineEdit) -> Path:
+    # Windows' "Copy as path" adds quotes.
+    return Path(os.path.expanduser(field.text().strip().strip('"'))).absolute()

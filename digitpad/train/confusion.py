@@ -1,0 +1,101 @@
+"""The confusion matrix. Choosing a cell asks for its images."""
+
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+)
+
+from digitpad.widgets import theme
+from digitpad.widgets.parts import CENTRE
+from digitpad.wording import counted
+from engine.arrays import DIGITS
+
+HEADER = 22
+STRENGTH = Qt.ItemDataRole.UserRole
+
+
+class ConfusionMatrix(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__(DIGITS, DIGITS)
+        self.setAccessibleName("Confusion matrix")
+        self.setProperty("kind", "plain")
+        self.setItemDelegate(_Cell(self))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalHeaderLabels(list("0123456789"))
+        self.setVerticalHeaderLabels(list("0123456789"))
+        self.horizontalHeader().setFixedHeight(HEADER)
+        self.verticalHeader().setFixedWidth(HEADER)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setProperty("kind", "plain")
+            header.setMinimumSectionSize(1)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setSectionsClickable(False)
+            header.setHighlightSections(False)
+            header.setDefaultAlignment(CENTRE)
+        self.setMinimumSize(HEADER + 24 * DIGITS, HEADER + 24 * DIGITS)
+
+    @property
+    def cell(self) -> tuple[int, int] | None:
+        """The chosen true and predicted digit."""
+        return next(((index.row(), index.column()) for index in self.selectedIndexes()), None)
+
+    def show_counts(self, counts: NDArray[np.int64], strengths: NDArray[np.float64]) -> None:
+        self.clearSelection()
+        for true, predicted in product(range(DIGITS), repeat=2):
+            count = int(counts[true, predicted])
+            item = QTableWidgetItem(str(count) if count else "")
+            item.setData(STRENGTH, float(strengths[true, predicted]))
+            item.setToolTip(f"{counted(count, 'image')} of {true} read as {predicted}")
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, item.toolTip())
+            self.setItem(true, predicted, item)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        side = (min(self.width(), self.height()) - HEADER) // DIGITS
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setDefaultSectionSize(side)
+        super().resizeEvent(event)
+
+
+class _Cell(QStyledItemDelegate):
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        colours, text = theme.current(), index.data()
+        right = index.row() == index.column()
+        strength = index.data(STRENGTH) or 0
+        fill = theme.faded(colours.good, 0.1 + 0.2 * strength)
+        if not right:
+            fill = theme.faded(colours.bad, 0.14 + 0.5 * strength)
+        area = QRectF(option.rect).adjusted(1, 1, -1, -1)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        marked = option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        painter.setPen(QPen(QColor(colours.text), 2) if marked else Qt.PenStyle.NoPen)
+        painter.setBrush(fill if text else theme.faded(colours.fill, 0.55))
+        painter.drawRoundedRect(area, 4, 4)
+        if text:
+            font = painter.font()
+            font.setPixelSize(max(7, min(13, int(area.width() * 1.55 / max(2, len(text))))))
+            painter.setFont(font)
+            painter.setPen(QColor(colours.text))
+            painter.drawText(area, CENTRE, text)
+        painter.restore()

@@ -1,0 +1,200 @@
+"""The Train tab: its commands, and how its cards follow the training and the selection."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QScrollArea, QWidget
+
+from digitpad.session import Session
+from digitpad.train.choices import Choices
+from digitpad.train.controller import Training
+from digitpad.train.results import ResultsCard
+from digitpad.train.run_list import LIVE, RunList
+from digitpad.train.setup import SetupCard
+from digitpad.widgets.notice import Notice
+from digitpad.widgets.parts import (
+    MARGIN,
+    STRETCH,
+    Card,
+    Label,
+    column,
+    command,
+    holder,
+    row,
+    tool_button,
+)
+from digitpad.wording import TABLE_FILTER
+from engine.errors import DigitpadError
+from engine.jobs import scoring
+from engine.runs.run import Run
+
+SIDE_WIDTH = 340
+
+
+class TrainPage(QWidget):
+    run_used = Signal(object)
+    export_requested = Signal()
+    attention_needed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.training = Training(session)
+        self.notice, self.choices, self.runs = Notice(), Choices(session), RunList()
+        self._make_commands()
+        controls = (self.start, self.pause, self.stop)
+        self.setup = SetupCard(session, self.training, self.choices, self.open_table, controls)
+        self.results = ResultsCard(self.start, self.use, self.refit, self.export)
+        self._lay_out()
+
+        self.runs.addActions([self.use, self.refit, self.export, self.rename, self.delete])
+        self.runs.itemSelectionChanged.connect(self._show_selected)
+        self.training.state_changed.connect(self._follow_training)
+        self.training.began.connect(lambda: self._list_runs(select=LIVE))
+        self.training.curve_grew.connect(self._show_live)
+        self.training.saved.connect(self._show_saved)
+        self.training.failed.connect(self._warn)
+        session.loading_failed.connect(self._warn)
+        session.loading_changed.connect(self._enable_commands)
+        session.table_changed.connect(self.notice.hide)
+        session.runs_changed.connect(self._list_runs)
+        self._list_runs(select=next((run.id for run in session.runs if not run.builtin), None))
+        if problems := session.listing.problems:
+            self.notice.warn("\n".join(problems[:3]))
+
+    @property
+    def run(self) -> Run | None:
+        """The selected run, if it has been saved."""
+        key = self.runs.key
+        return next((run for run in self._session.runs if run.id == key), None)
+
+    def restore(self, deleted: Run) -> None:
+        with self._reporting():
+            run = self._session.store.restore(deleted)
+            self._session.refresh_runs()
+            self._list_runs(select=run.id)
+
+    def _make_commands(self) -> None:
+        self.open_table = command(
+            self, "&Open Training Data…", self._browse, QKeySequence.StandardKey.Open
+        )
+        self.use_mnist = command(
+            self, "Use the Built-in &MNIST", lambda: self._session.open_table(None)
+        )
+        self.export = command(
+            self, "&Export Kaggle Submission…", self.export_requested.emit, "Ctrl+E"
+        )
+        self.start = command(self, "&Start Training", self._start, "Ctrl+T")
+        self.pause = command(self, "&Pause or Resume", self.training.toggle_pause, "Ctrl+P")
+        self.stop = command(self, "S&top and Keep the Model", self.training.stop, "Ctrl+.")
+        self.use = command(
+            self, "&Use on the Draw Tab", lambda: self.run_used.emit(self.run), "Ctrl+U"
+        )
+        self.refit = command(self, "Re&fit on All Rows", self._refit)
+        self.rename = command(self, "&Rename…", self._rename, "F2", "pen")
+        self.delete = command(self, "&Delete", self._delete, "Del", "bin")
+        self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def _lay_out(self) -> None:
+        tools = (tool_button(action, False, "flat") for action in (self.rename, self.delete))
+        heading = row(Label("Runs", "heading"), STRETCH, *tools, gap=2)
+        listed = Card(column(heading, (self.runs, 1), gap=4))
+        side = QScrollArea(widgetResizable=True)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side.setWidget(holder(column(self.setup, (listed, 1), gap=MARGIN)))
+        side.setFixedWidth(SIDE_WIDTH)
+        main = column(self.notice, (self.results, 1), gap=MARGIN)
+        self.setLayout(row(side, (main, 1), gap=MARGIN, margin=MARGIN))
+
+    def _browse(self) -> None:
+        table = self._session.table
+        folder = str(table.path.parent) if table else ""
+        name, _ = QFileDialog.getOpenFileName(self, "Open training data", folder, TABLE_FILTER)
+        if name:
+            self._session.open_table(Path(name))
+
+    def _start(self) -> None:
+        self.notice.hide()
+        with self._reporting():
+            self.training.start(self.choices.request())
+
+    def _refit(self) -> None:
+        if self.run:
+            self.notice.hide()
+            self.training.refit(self.run, self.choices.device)
+
+    def _rename(self) -> None:
+        if run := self.run:
+            name, accepted = QInputDialog.getText(
+                self, "Rename the run", "Name", text=run.record.name
+            )
+            if accepted:
+                with self._reporting():
+                    run.renamed(name)
+                    self._session.refresh_runs()
+
+    def _delete(self) -> None:
+        if run := self.run:
+            with self._reporting():
+                deleted = self._session.store.delete(run)
+                self._session.refresh_runs()
+                undo = ("Undo", lambda: self.restore(deleted))
+                self.notice.inform(f"Deleted {run.record.name}.", undo)
+
+    def _list_runs(self, select: str | None = None) -> None:
+        runs, live = self._session.runs, self.training.live
+        keys = [LIVE] * bool(live) + [run.id for run in runs if not run.builtin]
+        wanted = select or self.runs.key
+        if wanted and wanted not in keys + [run.id for run in runs]:
+            wanted = next(iter(keys), None)
+        self.runs.show_runs(runs, live, wanted)
+        self._show_selected()
+
+    def _show_selected(self) -> None:
+        self._enable_commands()
+        if self.runs.key == LIVE:
+            self._show_live()
+            return
+        try:
+            self.results.show_run(self.run) if self.run else self.results.show_nothing()
+        except DigitpadError as error:
+            self.results.show_nothing()
+            self.notice.warn(error)
+
+    def _show_live(self) -> None:
+        if self.runs.key == LIVE and self.training.live:
+            self.results.show_live(self.training.live, self.training.history)
+
+    def _show_saved(self) -> None:
+        self._session.refresh_runs()  # the selection passes from the live entry to the newest run
+        self._session.workers.files.submit(scoring.prepare)
+
+    def _follow_training(self) -> None:
+        if not self.training.active and any(entry.key == LIVE for entry in self.runs.entries):
+            self._list_runs()  # it failed, and left no run
+        self._enable_commands()
+
+    def _enable_commands(self) -> None:
+        run, idle = self.run, not self.training.active
+        self.start.setEnabled(idle and not self._session.loading)
+        for action in (self.pause, self.stop):
+            action.setEnabled(self.training.state in ("running", "paused"))
+        self.use.setEnabled(run is not None)
+        self.refit.setEnabled(idle and run is not None and run.record.settings.validation > 0)
+        for action in (self.rename, self.delete):
+            action.setEnabled(run is not None and not run.builtin)
+
+    def _warn(self, error: DigitpadError) -> None:
+        self.notice.warn(error)
+        self.attention_needed.emit()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except DigitpadError as error:
+            self._warn(error)

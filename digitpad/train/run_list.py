@@ -1,0 +1,111 @@
+"""The list of runs, headed by the one in training."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from digitpad.train.selection import paint_selection
+from digitpad.widgets import theme
+from digitpad.widgets.parts import LEFT, RIGHT
+from digitpad.wording import duration
+from engine.analysis.answers import percent
+from engine.jobs.training import Started
+from engine.nets.settings import Model
+from engine.runs.run import Run
+
+LIVE = "live"  # the key of the run in training; the others go by their ids
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    name: str
+    model: Model
+    detail: str
+    score: str
+
+    @classmethod
+    def of(cls, run: Run) -> "Entry":
+        record = run.record
+        facts = ["Stopped"] * record.stopped + [record.data.name, duration(record.train_seconds)]
+        score = "" if record.validation_accuracy is None else percent(record.validation_accuracy)
+        if score and record.refit_of:
+            score = f"parent {score}"
+        return cls(run.id, record.name, record.settings.model, " · ".join(facts), score)
+
+
+class RunList(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+        self.setAccessibleName("Runs")
+        self.setProperty("kind", "plain")
+        self.setItemDelegate(_Delegate(self))
+        self.setUniformItemSizes(True)
+        self.setMinimumHeight(48)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    @property
+    def key(self) -> str | None:
+        return self.entries[self.currentRow()].key if self.selectedItems() else None
+
+    def show_runs(self, runs: list[Run], live: Started | None, select: str | None) -> None:
+        """Fill the list without a signal."""
+        with QSignalBlocker(self):
+            self.clear()
+            self.entries = list(map(Entry.of, runs))
+            if live:
+                self.entries.insert(0, Entry(LIVE, live.name, live.settings.model, "Training…", ""))
+            for place, entry in enumerate(self.entries):
+                self.addItem(QListWidgetItem(f"{entry.name}, {entry.detail} {entry.score}"))
+                if entry.key == select:
+                    self.setCurrentRow(place)
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: RunList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        return QSize(0, 2 * option.fontMetrics.height() + 12)
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        entry, colours = self._view.entries[index.row()], theme.current()
+        area = QRectF(option.rect).adjusted(0, 1, 0, -1)
+        painter.save()
+        paint_selection(painter, area, option)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colours.of(entry.model))
+        painter.drawRoundedRect(QRectF(area.x() + 7, area.y() + 8, 4, area.height() - 16), 2, 2)
+
+        area.adjust(20, 4, -8, -4)
+        bold = QFont(option.font)
+        bold.setWeight(QFont.Weight.DemiBold)
+        painter.setPen(QColor(colours.text))
+        painter.drawText(area, RIGHT, entry.score)
+        width = area.width() - option.fontMetrics.horizontalAdvance(entry.score + "  ")
+        line = QRectF(area.x(), area.y(), width, area.height() / 2)
+        lines = ((entry.name, bold, colours.text), (entry.detail, option.font, colours.muted))
+        for text, font, colour in lines:
+            painter.setFont(font)
+            painter.setPen(QColor(colour))
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+            painter.drawText(line, LEFT, shown)
+            line.translate(0, line.height())
+        painter.restore()

@@ -1,0 +1,90 @@
+"""The card that starts training: the data, the choices, and Start or the progress."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QProgressBar
+
+from digitpad.session import Session
+from digitpad.train.choices import Choices
+from digitpad.train.controller import Training
+from digitpad.widgets.parts import (
+    Card,
+    ElidedLabel,
+    button_for,
+    column,
+    holder,
+    plain_tip,
+    row,
+)
+from digitpad.wording import counted, pace
+from engine.progress import Progress
+
+STEPS = 1_000
+WAITING = {"running": "Starting…", "paused": "Paused", "stopping": "Stopping…"}
+
+
+class SetupCard(Card):
+    def __init__(
+        self,
+        session: Session,
+        training: Training,
+        choices: Choices,
+        open_table: QAction,
+        controls: tuple[QAction, QAction, QAction],
+    ) -> None:
+        super().__init__()
+        self._session, self._training = session, training
+        start, pause, stop = controls
+        self.data_name, self.data_detail = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
+        self.start = button_for(start, "Start training", "primary")
+        self.pause = button_for(pause, "Pause")
+        self.bar = QProgressBar(maximum=STEPS, textVisible=False)
+        self.bar.setAccessibleName("Training progress")
+        self.status = ElidedLabel(kind="muted")
+        buttons = row(self.pause, button_for(stop, "Stop"))
+        self._running = holder(column(self.bar, self.status, buttons, gap=6))
+        data = row(
+            (column(self.data_name, self.data_detail, gap=0), 1), button_for(open_table, "Open…")
+        )
+        self.fill(column(data, choices, self.start, self._running, gap=10))
+
+        session.table_changed.connect(self._show_data)
+        session.loading_changed.connect(self._show_data)
+        training.state_changed.connect(self._show_state)
+        training.progressed.connect(self._show_progress)
+        training.saved.connect(self._show_saved)
+        self._show_data()
+        self._show_state()
+
+    def _show_data(self) -> None:
+        table, rows = self._session.table, counted(self._session.rows, "row")
+        if path := self._session.loading:
+            name, detail = path.name, "Reading…"
+        elif table is None:
+            name, detail = "Built-in MNIST", f"{rows} · or drop train.csv"
+        else:
+            name, path = table.stash.summary.name, table.path
+            detail = rows + (f" · {table.test_path.name} found" if table.test_path else "")
+        self.data_name.setText(name)
+        self.data_name.setToolTip(plain_tip(str(path)) if path else "")
+        self.data_detail.setText(detail)
+
+    def _show_state(self) -> None:
+        state = self._training.state
+        # Hiding first keeps the card from growing for a moment.
+        (self._running if state == "idle" else self.start).hide()
+        (self.start if state == "idle" else self._running).show()
+        self.pause.setText("Resume" if state == "paused" else "Pause")
+        if state == "idle":
+            self.bar.setValue(0)
+        else:
+            resumed = state == "running" and self.bar.value()
+            self.status.setText("Resuming…" if resumed else WAITING[state])
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.bar.setValue(round(progress.fraction * STEPS))
+        if self._training.state == "running":
+            self.status.setText(pace(progress))
+
+    def _show_saved(self) -> None:
+        self.bar.setValue(STEPS)
+        self.status.setText("Saved")

@@ -1,0 +1,60 @@
+"""One model's ten probabilities."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from digitpad.widgets import theme
+from digitpad.widgets.parts import LEFT, RIGHT
+from engine.analysis.answers import Answer, percent
+from engine.arrays import DIGITS, Probabilities
+from engine.nets.settings import Model
+
+
+class Bars(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.model: Model = "cnn"
+        self.probabilities: Probabilities | None = None
+        self._answer: int | None = None
+        self._texts = [""] * DIGITS
+        self.setAccessibleName(name)
+        self.setMinimumSize(140, DIGITS * 17)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_probabilities(self, model: Model, probabilities: Probabilities | None) -> None:
+        self.model, self.probabilities = model, probabilities
+        self._answer, self._texts = None, [""] * DIGITS
+        if probabilities is not None:
+            self._answer = Answer.of(probabilities).digit
+            self._texts = [percent(share, 1) for share in probabilities.tolist()]
+        spoken = (f"{digit}: {text}" for digit, text in enumerate(self._texts) if text)
+        self.setAccessibleDescription(", ".join(spoken))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.current()
+        pitch = self.height() / DIGITS
+        bold = QFont(self.font())
+        bold.setWeight(QFont.Weight.DemiBold)
+        figures = self.fontMetrics().horizontalAdvance("100.0%") + 10
+        thickness = min(16, round(pitch * 0.5))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for digit in range(DIGITS):
+                line = QRectF(0, round(digit * pitch), self.width(), round(pitch))
+                chosen = digit == self._answer
+                painter.setFont(bold if chosen else self.font())
+                painter.setPen(QColor(colours.text if chosen else colours.muted))
+                painter.drawText(line, LEFT, str(digit))
+                painter.drawText(line, RIGHT, self._texts[digit])
+
+                top = round(line.center().y() - thickness / 2)
+                bar = QRectF(18, top, self.width() - 18 - figures, thickness)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(colours.fill))
+                painter.drawRoundedRect(bar, 3, 3)
+                if self.probabilities is not None:
+                    bar.setWidth(bar.width() * float(self.probabilities[digit]))
+                    painter.setBrush(theme.faded(colours.of(self.model), 1 if chosen else 0.6))
+                    painter.drawRoundedRect(bar, 3, 3)

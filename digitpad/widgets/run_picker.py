@@ -1,0 +1,35 @@
+"""A drop-down list of runs."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox
+
+from engine.runs.run import Run
+
+
+class RunPicker(QComboBox):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._runs: list[Run] = []
+        self.setAccessibleName(name)
+        self.setPlaceholderText("Choose a run")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    @property
+    def run(self) -> Run | None:
+        return self._runs[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def offer(self, runs: list[Run], fallback: str | None) -> None:
+        """List `runs` quietly, keeping the choice if it is still there and else the fallback id."""
+        wanted = (self.currentData(), fallback)
+        with QSignalBlocker(self):
+            self._runs = runs
+            self.clear()
+            for run in runs:
+                record = run.record
+                score = "" if record.validation_accuracy is None else f"  ·  {record.score}"
+                self.addItem(record.name + score, run.id)
+            places = (self.findData(each) for each in wanted if each)
+            self.setCurrentIndex(next((place for place in places if place >= 0), -1))
+
+    def choose(self, run: Run) -> None:
+        self.setCurrentIndex(self.findData(run.id))

@@ -1,0 +1,103 @@
+"""Colours and the style sheet, in light and dark."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from engine.files import ASSETS
+from engine.nets.settings import Model
+
+ICONS = ASSETS / "icons"
+PAPER = "#11151d"  # digits are light on dark in both themes, as in MNIST
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    card: str
+    fill: str  # tracks, hovers and selections
+    line: str
+    text: str
+    muted: str
+    cnn: str  # blue and orange stay apart in every kind of colour blindness
+    mlp: str
+    bad: str
+    bad_fill: str
+    good: str
+
+    def of(self, model: Model) -> QColor:
+        return QColor(self.cnn if model == "cnn" else self.mlp)
+
+
+LIGHT = Theme(
+    window="#f2f4f7",
+    card="#ffffff",
+    fill="#eceff4",
+    line="#d9dee6",
+    text="#171c26",
+    muted="#626c7d",
+    cnn="#2563eb",
+    mlp="#d9730d",
+    bad="#c8323f",
+    bad_fill="#fdeced",
+    good="#17907a",
+)
+DARK = Theme(
+    window="#15181e",
+    card="#1f232b",
+    fill="#2c313c",
+    line="#383e4b",
+    text="#e9ecf2",
+    muted="#9aa3b4",
+    cnn="#5b9bff",
+    mlp="#f5a144",
+    bad="#ff7b84",
+    bad_fill="#3d2429",
+    good="#35b79e",
+)
+
+
+def current() -> Theme:
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def faded(colour: str | QColor, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+@cache
+def icon(name: str) -> QIcon:
+    return QIcon(str(ICONS / f"{name}.svg"))
+
+
+def follow_system(application: QApplication) -> None:
+    def apply_scheme(scheme: Qt.ColorScheme) -> None:
+        apply(application, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
+
+    application.setStyle("Fusion")
+    application.styleHints().colorSchemeChanged.connect(apply_scheme)
+    apply_scheme(application.styleHints().colorScheme())
+
+
+def apply(application: QApplication, theme: Theme) -> None:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.card), QColor(theme.window))
+    for colour, roles in (
+        (theme.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.card, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.cnn, (role.Highlight, role.Link, role.Accent)),
+        (theme.muted, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.muted, 0.7))
+    application.setPalette(palette)
+    sheet = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(asdict(theme), icons=ICONS.as_posix()))

@@ -1,0 +1,124 @@
+"""Runs jobs in child processes, and turns their events into signals."""
+
+import pickle
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
+
+from digitpad.child import HEADER, Command, Ended, Order, packed
+from engine.errors import DigitpadError
+
+# -P keeps the current folder, and any engine.py in it, off the child's path.
+CHILD = ["-P", "-c", "import sys, digitpad.child; digitpad.child.main(*sys.argv[1:])"]
+
+
+class Task(QObject):
+    """One job. It always ends with `finished`, after `failed` if it went wrong."""
+
+    reported = Signal(object)
+    failed = Signal(object)
+    finished = Signal()
+
+
+class Worker(QObject):
+    """A process that does its jobs in order. If it dies, the next job starts a new one."""
+
+    def __init__(self, role: str, scratch: Path, niceness: int = 0, threads: int = 0) -> None:
+        super().__init__()
+        self._role = role
+        self._arguments = [*CHILD, str(niceness), str(scratch)]
+        self._tasks: deque[Task] = deque()
+        self._received = bytearray()
+        environment = QProcessEnvironment.systemEnvironment()
+        if threads:
+            environment.insert("OMP_NUM_THREADS", str(threads))
+        self.process = QProcess(self)
+        self.process.setProcessEnvironment(environment)
+        self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+        self.process.readyReadStandardOutput.connect(self._receive)
+        self.process.finished.connect(self._fail_all)
+        self.process.errorOccurred.connect(self._notice_error)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
+
+    def start(self, *modules: str) -> None:
+        """Start the process ahead of its first job, and have it import `modules` meanwhile."""
+        if self.process.state() == QProcess.ProcessState.NotRunning:
+            self._received.clear()
+            self.process.start(sys.executable, [*self._arguments, *modules])
+
+    def submit(
+        self, job: Callable[..., Iterator[object]], *arguments: object, controlled: bool = False
+    ) -> Task:
+        """Queue `job(*arguments)`. A controlled job also gets the `control` that `tell` drives."""
+        self.start()
+        self._tasks.append(task := Task(self))
+        self._send(Order(job, arguments, controlled))
+        return task
+
+    def tell(self, command: Command) -> None:
+        if self._tasks:
+            self._send(command)
+
+    def close(self) -> None:
+        self._tasks.clear()
+        self.process.blockSignals(True)
+        self.process.kill()
+        self.process.waitForFinished()
+
+    def _send(self, message: Order | Command) -> None:
+        self.process.write(packed(message))
+
+    def _receive(self) -> None:
+        self._received += self.process.readAllStandardOutput().data()
+        while len(self._received) >= (end := HEADER + int.from_bytes(self._received[:HEADER])):
+            event = pickle.loads(self._received[HEADER:end])
+            del self._received[:end]
+            if not self._tasks:  # closed by the handler of an earlier event
+                return
+            if isinstance(event, Ended):
+                _end(self._tasks.popleft(), event.error)
+            else:
+                self._tasks[0].reported.emit(event)
+
+    def _fail_all(self) -> None:
+        tasks, self._tasks = self._tasks, deque()
+        message = (
+            f"The {self._role} process ended unexpectedly, perhaps for lack of memory. Try again; "
+            "if it happens in training, lower the batch size or the layer widths."
+        )
+        for task in tasks:
+            _end(task, DigitpadError(message))
+
+    def _notice_error(self, error: QProcess.ProcessError) -> None:
+        if error == QProcess.ProcessError.FailedToStart:  # the one failure with no `finished`
+            QTimer.singleShot(0, self, self._fail_all)
+
+
+def _end(task: Task, error: DigitpadError | None) -> None:
+    if error:
+        task.failed.emit(error)
+    task.finished.emit()
+    task.deleteLater()
+
+
+class Workers:
+    """Three processes, so that training, file work and the live bars never wait for each other."""
+
+    def __init__(self) -> None:
+        self._scratch = TemporaryDirectory(prefix="digitpad-", ignore_cleanup_errors=True)
+        self.scratch = Path(self._scratch.name)
+        self.predictor = Worker("prediction", self.scratch, threads=1)
+        self.files = Worker("file", self.scratch, niceness=5)
+        self.trainer = Worker("training", self.scratch, niceness=15)
+
+    def close(self) -> None:
+        for worker in (self.predictor, self.files, self.trainer):
+            worker.close()
+        self._scratch.cleanup()
