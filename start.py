@@ -13,6 +13,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from digitpad.system import window_obstacle  # which needs only the standard library
+
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
@@ -37,7 +39,9 @@ def install(build: str, afresh: bool) -> None:
     # Starting afresh also clears whatever an interrupted install left half-written.
     if afresh and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
         sys.exit("Could not create the environment. On Debian or Ubuntu, install python3-venv.")
-    if not pip_install("--no-deps", "--retries=1", "torch>=2.11", "--index-url", TORCH_INDEX + channel):
+    if not pip_install(
+        "--no-deps", "--retries=1", "torch>=2.11", "--index-url", TORCH_INDEX + channel
+    ):
         sys.exit("PyTorch could not be installed. Check the connection, and run this again.")
     if not pip_install("--editable", f"{ROOT}[dev]"):
         sys.exit("The libraries could not be installed. Check the connection, and run this again.")
@@ -59,6 +63,8 @@ def main() -> None:
     module = "digitpad"
     if "--test" in sys.argv:
         module = "pytest"
+        if obstacle := window_obstacle(headless=True):
+            sys.exit(obstacle)
         os.chdir(ROOT)
     command = [str(PYTHON), "-P", "-m", module, *arguments]
     if sys.platform == "win32":  # where exec would hand the prompt back at once

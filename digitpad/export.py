@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QProgressBar, QWidget
 
 from digitpad.session import Session
 from digitpad.widgets.notice import Notice
-from digitpad.widgets.parts import GAP, MARGIN, STRETCH, Label, button, column, row
+from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
 from digitpad.widgets.run_picker import RunPicker
 from digitpad.wording import TABLE_FILTER, counted
 from engine.errors import DigitpadError
@@ -37,20 +37,19 @@ class ExportDialog(QDialog):
         self.export = button("Export", self._export, "primary")
         self.export.setDefault(True)
 
-        form = QFormLayout()
-        form.setSpacing(GAP)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow(Label("Run", "muted"), self.picker)
+        fields: dict[str, QWidget | QLayout] = {"Run": self.picker}
         for title, field, browse in (
             ("Test file", self.test, self._browse_test),
             ("Save as", self.output, self._browse_output),
         ):
             field.setAccessibleName(title)
             field.textChanged.connect(self._enable)
-            form.addRow(Label(title, "muted"), row((field, 1), button("Browse…", browse)))
+            fields[title] = row((field, 1), button("Browse…", browse))
         heading = Label("Export a Kaggle submission", "title")
         buttons = row((self.bar, 1), STRETCH, button("Close", self.reject), self.export)
-        self.setLayout(column(heading, form, self.notice, STRETCH, buttons, gap=MARGIN, margin=20))
+        self.setLayout(
+            column(heading, form(fields), self.notice, STRETCH, buttons, gap=MARGIN, margin=20)
+        )
         self.setWindowTitle("Export Kaggle Submission")
         self.setMinimumSize(640, 380)
 

@@ -1,5 +1,7 @@
 """Finds out, before Qt aborts over it, what a Linux machine lacks for a window."""
 
+from __future__ import annotations  # start.py imports this before it checks Python's version
+
 import ctypes
 import os
 import shutil
@@ -33,12 +35,13 @@ X11_LIBRARIES = {
 }
 
 
-def window_obstacle() -> str | None:
+def window_obstacle(headless: bool = False) -> str | None:
     """Say what stands in the way of a window and how to remove it, or return None."""
     if sys.platform != "linux":
         return None
     wayland = "wayland" if os.environ.get("WAYLAND_DISPLAY") else ""
-    needs_x11 = (os.environ.get("QT_QPA_PLATFORM") or wayland or "xcb").startswith("xcb")
+    platform = os.environ.get("QT_QPA_PLATFORM") or wayland or "xcb"
+    needs_x11 = platform.startswith("xcb") and not headless
     if needs_x11 and not os.environ.get("DISPLAY"):
         return "There is no display to open a window on. `digitpad --help` lists the commands."
     libraries = QT_LIBRARIES | X11_LIBRARIES if needs_x11 else QT_LIBRARIES

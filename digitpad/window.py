@@ -76,12 +76,12 @@ class Window(QMainWindow):
         leave = command(self, "&Quit", self.close, "Ctrl+Q")
         self._menu("&File", [train.open_table, train.use_mnist], [train.export], [leave])
         self._draw_menu = self._menu(
-            "&Draw",
+            "&Edit",
             [draw.undo, draw.redo],
             [draw.pen, draw.eraser],
             [draw.clear, draw.random_digit],
         )
-        self._menu("&Train", [train.start, train.pause, train.stop])
+        self._menu("&Training", [train.start, train.pause, train.stop])
         runs = self._menu("&Run", [train.use, train.refit], [train.rename, train.delete])
         self.deleted = runs.addMenu("Re&store a Deleted Run")
         runs.aboutToShow.connect(self._list_deleted)

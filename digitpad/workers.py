@@ -71,6 +71,7 @@ class Worker(QObject):
         self.process.blockSignals(True)
         self.process.kill()
         self.process.waitForFinished()
+        self.process.blockSignals(False)
 
     def _send(self, message: Order | Command) -> None:
         self.process.write(packed(message))
@@ -118,7 +119,10 @@ class Workers:
         self.files = Worker("file", self.scratch, niceness=5)
         self.trainer = Worker("training", self.scratch, niceness=15)
 
+    def __iter__(self) -> Iterator[Worker]:
+        return iter((self.predictor, self.files, self.trainer))
+
     def close(self) -> None:
-        for worker in (self.predictor, self.files, self.trainer):
+        for worker in self:
             worker.close()
         self._scratch.cleanup()

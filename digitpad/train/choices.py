@@ -5,13 +5,22 @@ from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent, QStandardItemModel
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
 
 from digitpad.session import Session
 from digitpad.train.advanced import Advanced
 from digitpad.train.estimates import Estimates
 from digitpad.widgets import theme
-from digitpad.widgets.parts import GAP, Label, button, column, command, plain_tip, row, tool_button
+from digitpad.widgets.parts import (
+    GAP,
+    button,
+    column,
+    command,
+    form,
+    plain_tip,
+    row,
+    tool_button,
+)
 from digitpad.wording import duration
 from engine.errors import DigitpadError
 from engine.jobs import training
@@ -55,18 +64,15 @@ class Choices(QWidget):
         self.advanced.hide()
         self.fold = command(self, "Advanced", self._toggle_advanced, icon="right")
 
-        form = QFormLayout()
-        form.setSpacing(GAP)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow(Label("Model", "muted"), row(*self.models.buttons()))
         for title, box in (("Recipe", self.recipes), ("Device", self.devices)):
             box.setAccessibleName(title)
             box.setSizeAdjustPolicy(
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
-            form.addRow(Label(title, "muted"), box)
+        models = row(*self.models.buttons())
+        fields = form({"Model": models, "Recipe": self.recipes, "Device": self.devices})
         fold = row(tool_button(self.fold, kind="flat"), None)
-        self.setLayout(column(form, fold, self.advanced, gap=4))
+        self.setLayout(column(fields, fold, self.advanced, gap=4))
 
         self.recipes.currentIndexChanged.connect(self._follow_recipe)
         self.devices.currentIndexChanged.connect(self._refresh)

@@ -66,9 +66,9 @@ class ConfusionMatrix(QTableWidget):
             self.setItem(true, predicted, item)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        side = (min(self.width(), self.height()) - HEADER) // DIGITS
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setDefaultSectionSize(side)
+        width, height = ((length - HEADER) // DIGITS for length in (self.width(), self.height()))
+        self.horizontalHeader().setDefaultSectionSize(width)
+        self.verticalHeader().setDefaultSectionSize(min(height, width * 4 // 3))
         super().resizeEvent(event)
 
 

@@ -1,7 +1,7 @@
 """A grid of captioned digits that paints only what is in view."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from digitpad.train.selection import paint_selection
@@ -59,6 +59,13 @@ class Gallery(QListView):
         self.examples.predictions, self.examples.places = predictions, places
         self.examples.setStringList([""] * len(places))
         self.setCurrentIndex(self.examples.index(0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.examples.rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.current().muted))
+                painter.drawText(self.viewport().rect(), CENTRE, "There are no such images.")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # `activated` would do, but some desktops send it on a single click.

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -80,6 +81,16 @@ def _filled(
         else:
             layout.addWidget(item, stretch)
     return layout
+
+
+def form(fields: dict[str, QWidget | QLayout]) -> QLayout:
+    grid = QGridLayout()
+    grid.setSpacing(GAP)
+    grid.setColumnStretch(1, 1)
+    for place, (title, field) in enumerate(fields.items()):
+        grid.addWidget(Label(title, "muted"), place, 0)
+        grid.addLayout(row(field), place, 1)
+    return grid
 
 
 def holder(layout: QLayout) -> QWidget:

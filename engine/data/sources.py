@@ -22,6 +22,7 @@ AnyEntry = TypeVar("AnyEntry", Path, zipfile.Path)
 
 TABLE_NAME = re.compile(r"[^.].*(\.(csv|tsv|txt)|idx3.ubyte)(\.gz|\.zip)?")
 ROLE_WORDS = {"train": "train", "test": "test|t10k"}
+DAMAGE = (EOFError, UnicodeError, NotImplementedError, zlib.error, zipfile.BadZipFile)
 NOT_TABLES = {
     rb"\s*<(!doctype|html|head|\?xml)": "a web page, perhaps a login page. Download the data again",
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
@@ -39,7 +40,7 @@ def read_table(path: Path | None, role: Role) -> DigitTable:
     try:
         with explained(f"read {path}"), ExitStack() as opened:
             table = _read_file(_locate(path, role, opened))
-    except (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
+    except DAMAGE as error:
         raise DigitpadError(f"{path.name} is damaged or cut off. Download it again.") from error
     _check_ink(table)
     return table
@@ -49,7 +50,7 @@ def find_test_table(training: Path) -> Path | None:
     """Return the path that gives the test table belonging to a training table, if there is one."""
     with explained(f"read {training}"):
         if training.is_dir():
-            return training if _for_role(list(training.iterdir()), "test") else None
+            return training if _in_folder(training, "test") else None
         if _is_zip(training):
             with zipfile.ZipFile(training) as archive:
                 if _for_role(_members(archive), "test"):
@@ -61,8 +62,7 @@ def find_test_table(training: Path) -> Path | None:
 
 def _locate(path: Path, role: Role, opened: ExitStack) -> Entry:
     if path.is_dir():
-        found = _for_role(list(path.iterdir()), role)
-        path = _only(found or list(path.glob("digit-recognizer*.zip")), path, role)
+        path = _only(_in_folder(path, role), path, role)
     if not _is_zip(path):
         return path
     archive = opened.enter_context(zipfile.ZipFile(path))
@@ -72,6 +72,10 @@ def _locate(path: Path, role: Role, opened: ExitStack) -> Entry:
         raise DigitpadError(f"{path.name} needs a password. Unpack it first.")
     members = _members(archive)
     return members[0] if len(members) == 1 else _only(_for_role(members, role), path, role)
+
+
+def _in_folder(folder: Path, role: Role) -> list[Path]:
+    return _for_role(list(folder.iterdir()), role) or list(folder.glob("digit-recognizer*.zip"))
 
 
 def _is_zip(path: Path) -> bool:

@@ -88,7 +88,7 @@ def estimate_seconds(settings: Settings, rows: int, device: torch.device) -> flo
             times.append(perf_counter() - start)
     # Scoring a batch takes about a quarter as long as learning from one.
     scored = len(_curve_steps(settings.epochs, epoch_steps)) * (rows - training_rows)
-    return float(np.median(times)) * (epoch_steps * settings.epochs + scored / batch_size / 4)
+    return min(times) * (epoch_steps * settings.epochs + scored / batch_size / 4)
 
 
 def _batching(settings: Settings, rows: int) -> tuple[int, int]:

@@ -1,0 +1,183 @@
+"""How the real window responds, on Kaggle-sized files. It needs a display, such as Xvfb."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from digitpad.app import open_window
+from engine.data.sources import read_table
+from tests.tables import write_table
+from tests.window.hands import mouse
+
+
+def report(what, figure):
+    print(f"| {what} | {figure} |", flush=True)
+
+
+def write_kaggle_files(folder):
+    """Reshuffle all of MNIST as Kaggle did, and return the test rows' labels."""
+    parts = [read_table(None, role) for role in ("train", "test")]
+    images = np.concatenate([part.images for part in parts])
+    labels = np.concatenate([part.labels for part in parts])
+    train, test = np.split(np.random.default_rng(0).permutation(len(images)), [42_000])
+    write_table(folder / "train.csv", images[train], labels[train])
+    write_table(folder / "test.csv", images[test])
+    return labels[test]
+
+
+def line_times(*arguments):
+    start = perf_counter()
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as process:
+        return [perf_counter() - start for _ in process.stdout] or [perf_counter() - start]
+
+
+def measure_launch():
+    pairs = [
+        line_times("-c", "import torch") + line_times("-m", "tests.benchmarks.launch")
+        for _ in range(7)
+    ]
+    torch, strokes, prediction = map(median, zip(*pairs, strict=True))
+    report("`import torch`", f"{torch:.2f} s")
+    report("launch to a window that takes strokes", f"{strokes:.2f} s, {strokes / torch:.2f}×")
+    report("launch to first prediction", f"{prediction:.2f} s, {prediction / torch:.2f}×")
+
+
+def wait_until(condition):
+    loop, timer = QEventLoop(), QTimer(interval=20)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+
+
+def pause(seconds):
+    end = perf_counter() + seconds
+    wait_until(lambda: perf_counter() > end)
+
+
+@contextmanager
+def watching(what):
+    """Report how long something takes, and the longest gap between ticks of a 5 ms timer."""
+    ticks = [perf_counter()]
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(perf_counter()))
+    timer.start()
+    yield
+    seconds = perf_counter() - ticks[0]
+    pause(0.1)  # the result still has to be painted
+    report(what, f"{seconds:.2f} s, longest stall {np.diff(ticks).max() * 1000:.0f} ms")
+
+
+class PaintWatch(QObject):
+    def __init__(self, bars):
+        super().__init__()
+        self.loop, self.shown = QEventLoop(), None
+        bars.installEventFilter(self)
+
+    def eventFilter(self, bars, event):
+        if event.type() == QEvent.Type.Paint and bars.probabilities is not self.shown:
+            self.shown = bars.probabilities
+            self.loop.quit()  # which takes effect once the whole frame is painted
+        return False
+
+
+def measure_drawing(window, what):
+    window.tabs.setCurrentWidget(window.draw)
+    canvas, delays = window.draw.canvas, []
+    watch = PaintWatch(window.draw.answer.slots[1].bars)
+    for _ in range(4):
+        canvas.clear()
+        mouse(canvas, "press", (14, 14))
+        pause(0.3)
+        for angle in np.linspace(0, 2 * np.pi, 100):
+            start = perf_counter()
+            mouse(canvas, "move", (14 + 5 * np.sin(2 * angle), 14 - 10 * np.sin(angle)))
+            watch.loop.exec()
+            delays.append(perf_counter() - start)
+            pause(0)
+        mouse(canvas, "release", (14, 14))
+    report(what, f"95th percentile {np.percentile(delays, 95) * 1000:.1f} ms")
+
+
+@contextmanager
+def watching_memory():
+    peak, done = [0], threading.Event()
+    processes = [psutil.Process(), *psutil.Process().children()]
+
+    def sample():
+        while not done.wait(0.25):
+            peak.append(sum(process.memory_info().rss for process in processes))
+
+    threading.Thread(target=sample).start()
+    yield
+    done.set()
+    report("memory of all processes while training (sum of RSS)", f"{max(peak) / 1e9:.2f} GB")
+
+
+def start_training(window, model, recipe):
+    window.tabs.setCurrentWidget(window.train)
+    choices = window.train.choices
+    choices.models.buttons()[model == "mlp"].click()
+    choices.recipes.setCurrentIndex(choices.recipes.findData(recipe))
+    pause(1)
+    wait_until(lambda: not window.session.workers.trainer.busy)
+
+
+def measure_recipe(window, folder, answers, model, recipe):
+    name = f"{model.upper()} {recipe}"
+    start_training(window, model, recipe)
+    with watching(f"{name}: training"):
+        window.train.start.trigger()
+        wait_until(lambda: not window.train.training.active)
+    pause(3)
+    with watching(f"{name}: export"):
+        window.train.export.trigger()
+        window.export.export.click()
+        wait_until(lambda: not window.export.busy)
+    window.export.reject()
+    submitted = np.loadtxt(window.export.output.text(), int, delimiter=",", skiprows=1)
+    report(f"{name}: accuracy on test.csv", f"{(submitted[:, 1] == answers).mean():.2%}")
+    command = [sys.executable, "-m", "digitpad", "train", folder / "train.csv", "--json"]
+    in_window = window.train.run.record.train_seconds
+    lines = subprocess.check_output([*command, "--model", model, "--recipe", recipe]).splitlines()
+    ratio = in_window / json.loads(lines[-1])["train_seconds"]
+    report(f"{name}: train_seconds against the command line", f"{ratio:.2f}×")
+
+
+def main(folder):
+    os.environ["DIGITPAD_HOME"] = str(folder / "home")
+    answers = write_kaggle_files(folder)
+    print("| What | Measured |\n| --- | --- |")
+    measure_launch()
+    window = open_window(QApplication([]))
+    pause(6)
+    measure_drawing(window, "pointer move to repainted bars")
+    with watching("loading train.csv"):
+        window.session.open_table(folder / "train.csv")
+        wait_until(lambda: not window.session.loading)
+    for recipe in sys.argv[1:] or ("quick", "standard"):
+        for model in ("cnn", "mlp"):
+            measure_recipe(window, folder, answers, model, recipe)
+    start_training(window, "cnn", "standard")
+    with watching_memory():
+        window.train.start.trigger()
+        wait_until(lambda: window.train.training.history)
+        measure_drawing(window, "pointer move to repainted bars, during training")
+        assert window.train.training.active
+    window.session.workers.close()
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -1,0 +1,69 @@
+import json
+import os
+import sys
+
+import pytest
+
+from digitpad import cli
+from engine.data.sources import read_table
+from engine.jobs import training
+from engine.progress import Control
+from engine.runs.store import Store
+from tests.tables import write_table
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture(autouse=True)
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("DIGITPAD_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    return Store.default()
+
+
+@pytest.fixture(scope="session")
+def mnist():
+    return read_table(None, "train")
+
+
+@pytest.fixture(scope="session")
+def mnist_test():
+    return read_table(None, "test")
+
+
+@pytest.fixture
+def kaggle(tmp_path, mnist):
+    """A folder with a train.csv of MNIST's first 1,000 rows and a test.csv of the next 300."""
+    (folder := tmp_path / "kaggle").mkdir()
+    write_table(folder / "train.csv", mnist.images[:1000], mnist.labels[:1000])
+    write_table(folder / "test.csv", mnist.images[1000:1300])
+    return folder
+
+
+@pytest.fixture
+def train(store, kaggle):
+    """Train a small real model, and return its run."""
+
+    def train(model="mlp", recipe="quick", data=kaggle / "train.csv", device="cpu", **chosen):
+        request = training.Request(model, recipe, {"epochs": 4, "batch_size": 64} | chosen, device)
+        *_, run = training.train(store, data, request, control=Control())
+        return run
+
+    return train
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Run a command, and return its JSON lines, its text, or (if it must fail) its message."""
+
+    def command(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["digitpad", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        out, err = capsys.readouterr()
+        assert ended.value.code == status, err
+        if status:
+            return err
+        return list(map(json.loads, out.splitlines())) if "--json" in arguments else out
+
+    return command

@@ -1,0 +1,67 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from engine.analysis.answers import percent
+from engine.analysis.predictions import Predictions
+from engine.errors import DigitpadError
+from engine.files import written_whole
+from engine.runs.store import Store
+
+
+def own(store):
+    return [run for run in store.listing().runs if not run.builtin]
+
+
+def test_a_run_is_found_again_renamed_deleted_and_restored(train, store):
+    run = train()
+    assert own(Store.default()) == [run] == [store.find(run.id)] == [store.find(str(run.folder))]
+    run = run.renamed("<b>Mine</b> 数字")
+    deleted = store.delete(run)
+    assert (own(store), store.deleted()) == ([], [deleted])
+    store.restore(deleted)
+    assert [each.record.name for each in own(store)] == ["<b>Mine</b> 数字"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"format": 99}, "newer version"), ({"name": 5}, "damaged"), ({"settings": {}}, "damaged")],
+)
+def test_a_bad_run_is_named_while_the_others_open(train, store, change, message):
+    good = train()
+    bad = shutil.copytree(good.folder, good.folder.with_name("bad")) / "run.json"
+    bad.write_text(json.dumps(json.loads(bad.read_text()) | change))
+    (problem,) = store.listing().problems
+    assert "Run bad" in problem
+    assert message in problem
+    assert own(store) == [good]
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    (path := tmp_path / "file").write_text("old")
+
+    def fill_the_disk():
+        with written_whole(path) as file:
+            file.write(b"new")
+            raise OSError(28, "No space left on device")
+
+    with pytest.raises(DigitpadError, match="No space left"):
+        fill_the_disk()
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_mistakes_come_worst_first_and_fill_the_matrix(mnist):
+    probabilities = np.zeros((4, 10), np.float32)
+    probabilities[range(4), [9, 4, 9, 1]] = [0.6, 0.9, 0.8, 0.7]
+    labels = np.array([4, 4, 4, 7], np.uint8)
+    predictions = Predictions(mnist.images[:4], labels, np.arange(10, 14), probabilities)
+    assert predictions.mistakes().tolist() == [2, 3, 0]
+    assert predictions.in_cell(4, 9).tolist() == [2, 0]
+    assert (predictions.confusion()[4, 9], predictions.confusion()[9, 4]) == (2, 0)
+    assert (predictions.accuracy, predictions.example(2).row) == (0.25, 13)
+
+
+def test_only_a_perfect_score_shows_as_a_hundred_percent():
+    assert [percent(share) for share in (0.99999, 1, 0.12345)] == ["99.99%", "100.00%", "12.35%"]

@@ -1,0 +1,212 @@
+import contextlib
+import gzip
+import io
+import random
+import re
+import struct
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine.data import table as limits
+from engine.data.sources import find_test_table, read_table
+from engine.data.split import split_rows
+from engine.data.table import DigitTable
+from engine.errors import DigitpadError
+from tests.tables import PIXEL_NAMES, table_text
+
+ROWS = 30
+
+
+@pytest.fixture
+def clean(mnist):
+    return DigitTable.of("clean", mnist.images[:ROWS], mnist.labels[:ROWS])
+
+
+@pytest.fixture
+def text(clean):
+    return table_text(clean.images, clean.labels)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="train.csv", role="train"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(tmp_path / name, role)
+
+    return read
+
+
+def zipped(**members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def through_pandas(change=lambda frame: frame, **options):
+    return lambda text: change(pd.read_csv(io.StringIO(text)).copy()).to_csv(
+        **{"index": False} | options
+    )
+
+
+def scaled(frame):
+    return pd.concat([frame["label"], frame[PIXEL_NAMES] / 255], axis=1)
+
+
+def renamed(name):
+    return lambda text: re.sub(r"pixel(\d+)", lambda match: name(int(match[1])), text)
+
+
+FORMS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "no final newline": str.rstrip,
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "spaces": lambda text: text.replace(",", " , "),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
+    "trailing separator": lambda text: text.replace("\n", ",\n"),
+    "empty rows": lambda text: text.replace("\n", "\n\n" + "," * 784 + "\n"),
+    "title": lambda text: "Chiffres, été 2026" + "," * 783 + "\n\n" + text,
+    "year as title": lambda text: "2026\n" + text,
+    "sep line": lambda text: "sep=;\n" + text.replace(",", ";"),
+    "capitals": str.upper,
+    "class": lambda text: text.replace("label", "class"),
+    "from one": renamed(lambda n: f"pixel{n + 1}"),
+    "underscores": renamed(lambda n: f"pixel_{n}"),
+    "grid names": renamed(lambda n: f"{n // 28 + 1}x{n % 28 + 1}"),
+    "bare numbers": renamed(str),
+    "quotes": through_pandas(quoting=1),
+    "no header": through_pandas(header=False),
+    "label last, no header": through_pandas(lambda f: f[[*PIXEL_NAMES, "label"]], header=False),
+    "numbered by pandas": through_pandas(lambda frame: frame.set_axis(range(785), axis=1)),
+    "sorted columns": through_pandas(lambda frame: frame[sorted(frame.columns)]),
+    "index": through_pandas(index=True),
+    "unknown columns": through_pandas(lambda frame: frame.assign(fold=3, note="a, b")),
+    "floats": through_pandas(lambda frame: frame * 1.0),
+    "exponents": through_pandas(lambda frame: frame * 1.0, float_format="%.18e"),
+    "scaled": through_pandas(scaled, float_format="%.4f"),
+    "decimal comma": through_pandas(scaled, sep=";", decimal=","),
+    "quoted decimal comma": through_pandas(scaled, decimal=","),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "zip": lambda text: zipped(**{"digits.csv": text, "__MACOSX/._digits.csv": "\0"}),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_ordinary_form_gives_the_same_table(read, clean, text, form):
+    table = read(FORMS[form](text), "données 数字.csv")
+    assert np.array_equal(table.images, clean.images)
+    assert np.array_equal(table.labels, clean.labels)
+    assert table.summary.fingerprint == clean.summary.fingerprint
+
+
+def with_cell(value, column=5, line=3):
+    def change(text):
+        lines = [each.split(",") for each in text.splitlines()]
+        lines[line - 1][column] = value
+        return "\n".join(map(",".join, lines))
+
+    return change
+
+
+FAULTS = {
+    r"line 3, column pixel4: found '256'": with_cell("256"),
+    r"line 3, column pixel4: found '-1'": with_cell("-1"),
+    r"found '65537'": with_cell("65537"),
+    r"found '1.5'": with_cell("1.5"),
+    r"found 'nan'": with_cell("nan"),
+    r"found 'ink'": with_cell("ink"),
+    r"found an empty cell": with_cell(""),
+    r"column label: found '10'": with_cell("10", column=0),
+    r"column label: found '2.5'": with_cell("2.5", column=0),
+    r"line 1, column 1: found '12'": lambda text: with_cell("12", 0, 1)(text.split("\n", 1)[1]),
+    r"line 3: 786 values": with_cell("0,0"),
+    r"line 31: .* cut off": lambda text: text[:-300],
+    r"damaged or cut off": lambda text: gzip.compress(text.encode())[:-300],
+    r"is empty": lambda text: "\n",
+    r"no rows": lambda text: text.split("\n")[0],
+    r"783 different pixels": lambda text: text.replace("pixel7,", "pixel8,"),
+    r"is a submission": lambda text: "ImageId,Label\n1,0\n",
+    r"web page": lambda text: "<!DOCTYPE html><html>Sign in",
+    r"Git LFS": lambda text: "version https://git-lfs.github.com/spec/v1\n",
+    r"spreadsheet": lambda text: zipped(**{"[Content_Types].xml": ""}),
+    r"longer than 100,000": lambda text: "0," * 60_000,
+    r"dark ink": through_pandas(lambda frame: 255 - frame[PIXEL_NAMES]),
+    r"first column or its last": lambda text: re.sub(r"(?m)^\d", "0", text.split("\n", 1)[1]),
+}
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_a_fault_is_named(read, text, message):
+    with pytest.raises(DigitpadError, match=rf"train\.csv.*{message}"):
+        read(FAULTS[message](text))
+
+
+def test_too_many_rows_are_refused(read, text, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 5)
+    with pytest.raises(DigitpadError, match="more than 5 rows"):
+        read(text)
+
+
+def test_an_unknown_column_is_not_taken_for_the_label(read, text):
+    assert read(text.replace("label", "fold")).labels is None
+
+
+def test_a_table_longer_than_a_chunk_is_read_whole(kaggle, mnist, read):
+    table = read(table_text(mnist.images[:2100], mnist.labels[:2100]))
+    assert np.array_equal(table.images, mnist.images[:2100])
+
+
+def test_the_role_picks_the_table_in_a_zip_or_a_folder(kaggle, tmp_path):
+    members = {path.name: path.read_text() for path in kaggle.iterdir()}
+    archive = tmp_path / "digit-recognizer.zip"
+    archive.write_bytes(zipped(**members, **{"sample_submission.csv": "ImageId,Label\n"}))
+    for path in (kaggle, archive, tmp_path):
+        assert [read_table(path, role).summary.rows for role in ("train", "test")] == [1000, 300]
+        assert find_test_table(path) == path
+    assert find_test_table(kaggle / "train.csv") == kaggle / "test.csv"
+
+
+def test_the_built_in_data_is_mnist(mnist, mnist_test):
+    assert (mnist.summary.rows, mnist_test.summary.rows) == (60_000, 10_000)
+    assert mnist.labels[:5].tolist() == [5, 0, 4, 1, 9]
+
+
+@pytest.mark.parametrize("form", ["text", "gzip", "zip", "idx"])
+def test_any_damage_gives_a_table_or_the_expected_error(read, clean, text, form):
+    idx = struct.pack(">4I", 2051, ROWS, 28, 28) + clean.images.tobytes()
+    whole = {"text": text.encode(), "idx": idx}.get(form) or FORMS[form](text)
+    chance = random.Random(0)
+    for _ in range(150):
+        data = bytearray(whole[: chance.choice([len(whole), chance.randrange(1, len(whole))])])
+        for _ in range(chance.randrange(4)):
+            near = chance.choice([range(len(data)), range(len(data))[:40], range(len(data))[-200:]])
+            data[chance.choice(near)] = chance.choice([chance.randrange(256), *b'",\n\r\0'])
+        with contextlib.suppress(DigitpadError):
+            table = read(bytes(data))
+            assert table.images.shape[1:] == (28, 28)
+            assert form not in ("gzip", "zip") or np.array_equal(table.images, clean.images)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_split_is_seeded_stratified_and_whole(mnist, seed):
+    labels, hashes = mnist.labels[:5000], mnist.hashes[:5000]
+    training, validation = split_rows(labels, hashes, 0.1, seed)
+    assert sorted([*training, *validation]) == list(range(5000))
+    assert len(validation) == 500
+    assert np.abs(np.bincount(labels[validation]) - np.bincount(labels) / 10).max() <= 1
+    assert np.array_equal(validation, split_rows(labels, hashes, 0.1, seed)[1])
+    assert not np.array_equal(validation, split_rows(labels, hashes, 0.1, seed + 1)[1])
+
+
+def test_identical_images_stay_on_one_side_of_a_split(mnist):
+    rows = np.random.default_rng(0).integers(0, 300, 1000)
+    training, validation = split_rows(mnist.labels[rows], mnist.hashes[rows], 0.2, 0)
+    assert len(validation)
+    assert not set(rows[training]) & set(rows[validation])

@@ -1,0 +1,51 @@
+"""Real input events, for tests and benchmarks."""
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def position(canvas, cell):
+    square = canvas.square()
+    return square.topLeft() + QPointF(*cell) * (square.width() / 28)
+
+
+def mouse(canvas, what, cell, button=LEFT):
+    kind, changed, held = {
+        "press": (QEvent.Type.MouseButtonPress, button, button),
+        "move": (QEvent.Type.MouseMove, NONE, button),
+        "release": (QEvent.Type.MouseButtonRelease, button, NONE),
+    }[what]
+    place = position(canvas, cell)
+    event = QMouseEvent(kind, place, canvas.mapToGlobal(place), changed, held, PLAIN)
+    QApplication.sendEvent(canvas, event)
+
+
+def draw(canvas, *strokes, button=LEFT):
+    for first, *rest in strokes:
+        mouse(canvas, "press", first, button)
+        for cell in rest:
+            mouse(canvas, "move", cell, button)
+        mouse(canvas, "release", (first, *rest)[-1], button)
+
+
+def click_item(qtbot, view, index, double=False):
+    view.scrollTo(index)
+    centre = view.visualRect(index).center()
+    qtbot.mouseClick(view.viewport(), LEFT, pos=centre)
+    if double:
+        qtbot.mouseDClick(view.viewport(), LEFT, pos=centre)
+
+
+def choose_menu(window, menu, entry):
+    """Trigger a menu's entry by the words that a user sees."""
+
+    def named(parent, text):
+        return next(each for each in parent.actions() if each.text().replace("&", "") == text)
+
+    action = named(named(window.menuBar(), menu).menu(), entry)
+    assert action.isEnabled()
+    action.trigger()

@@ -1,0 +1,150 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QInputDevice, QPointingDevice, QTabletEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.shapes import SHAPES, write_strokes
+from tests.window.hands import LEFT, NONE, PLAIN, RIGHT, draw, mouse, position
+
+
+@pytest.fixture
+def canvas(window):
+    return window.draw.canvas
+
+
+def test_the_bars_follow_the_pen_before_it_lifts(window, canvas, settled):
+    assert settled() == [None, None]
+    mouse(canvas, "press", (7, 6))
+    mouse(canvas, "move", (21, 6))
+    halfway = settled()
+    mouse(canvas, "move", (12, 24))
+    assert [bars.argmax() for bars in settled()] == [7, 7]
+    assert not np.array_equal(halfway, settled())
+
+
+def test_the_canvas_and_the_command_line_agree(canvas, settled, command, tmp_path):
+    draw(canvas, *SHAPES[4])
+    (line,) = command("read", write_strokes(tmp_path / "four.jsonl", SHAPES[4]), "--json")
+    assert settled()[0] == pytest.approx(line["digits"][0]["probabilities"], abs=1e-4)
+
+
+def test_a_late_answer_cannot_undo_clear(window, canvas, settled):
+    answers = []
+    window.draw.reader.answered.connect(answers.append)
+    draw(canvas, *SHAPES[0])
+    window.draw.clear.trigger()
+    assert settled() == [None, None]
+    assert not any(answer.opinions for answer in answers)
+
+
+def test_undo_and_redo_cover_strokes_and_clear(window, canvas):
+    page = window.draw
+    draw(canvas, *SHAPES[4])
+    counts = []
+    for action in (page.clear, page.undo, page.undo, page.redo, page.redo):
+        action.trigger()
+        counts.append(len(canvas.drawing.strokes))
+    assert counts == [0, 2, 1, 2, 0]
+    assert not page.redo.isEnabled()
+
+
+@pytest.mark.parametrize("way", ["tool", "right button"])
+def test_erasing_everything_leaves_no_answer(window, canvas, settled, way):
+    draw(canvas, *SHAPES[1])
+    if way == "tool":
+        window.draw.eraser.trigger()
+    draw(canvas, *SHAPES[1], button=LEFT if way == "tool" else RIGHT)
+    assert settled() == [None, None]
+    assert not canvas.drawing.picture().any()
+
+
+def test_a_pen_draws_and_its_other_end_erases(canvas):
+    inks = []
+    for end in (QPointingDevice.PointerType.Pen, QPointingDevice.PointerType.Eraser):
+        stylus, able = QInputDevice.DeviceType.Stylus, QInputDevice.Capability.Position
+        pen = QPointingDevice("pen", 1, stylus, end, able, 1, 1)
+        for kind, cell, changed, held in (
+            (QEvent.Type.TabletPress, (14, 4), LEFT, LEFT),
+            (QEvent.Type.TabletMove, (14, 24), NONE, LEFT),
+            (QEvent.Type.TabletRelease, (14, 24), LEFT, NONE),
+            (QEvent.Type.TabletMove, (2, 2), NONE, NONE),
+        ):
+            place = position(canvas, cell)
+            event = QTabletEvent(kind, pen, place, place, 1, 0, 0, 0, 0, 0, PLAIN, changed, held)
+            QApplication.sendEvent(canvas, event)
+        picture = canvas.drawing.picture()
+        inks.append((picture[4:24, 13:15].min() > 150, picture[:, :10].any(), picture.any()))
+    assert inks == [(True, False, True), (False, False, False)]
+
+
+def test_a_finger_draws(canvas, settled):
+    screen = QTest.createTouchDevice()
+    for step, cell in zip(
+        ("press", "move", "move", "release"), [*SHAPES[7][0], (12, 24)], strict=True
+    ):
+        touch = QTest.touchEvent(canvas, screen, False)
+        getattr(touch, step)(0, position(canvas, cell).toPoint(), canvas).commit()
+    assert len(canvas.drawing.strokes) == 1
+    assert settled()[0].argmax() == 7
+
+
+def test_the_keyboard_draws(qtbot, canvas, settled):
+    for _ in range(14):
+        qtbot.keyClick(canvas, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    assert settled()[0].argmax() == 1
+
+
+def test_a_random_digit_reaches_the_models_as_it_is(wait, window, canvas, settled, mnist_test):
+    window.draw.random_digit.trigger()
+    wait(lambda: canvas.drawing.base is not None)
+    settled()
+    row = int(window.draw.caption.text().split()[3].replace(",", ""))
+    assert np.array_equal(window.draw.answer.model_input.image, mnist_test.images[row - 1])
+
+
+def test_any_run_can_be_swapped_in_and_a_disagreement_is_marked(train, window, canvas, settled):
+    untrained = train("mlp", "classic", epochs=1, learning_rate=1e-6)
+    window.session.refresh_runs()
+    window.draw.answer.slots[1].picker.choose(untrained)
+    marks = []
+    for strokes in SHAPES.values():
+        canvas.clear()
+        draw(canvas, *strokes)
+        left, right = settled()
+        marks.append(window.draw.answer.disagreement.isVisible())
+        assert marks[-1] == (left.argmax() != right.argmax())
+    assert any(marks)
+
+
+SCALED = """
+import sys
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from digitpad.app import open_window
+
+window = open_window(QApplication([]))
+canvas = window.draw.canvas
+QTest.qWaitForWindowExposed(window)
+corner = canvas.square().bottomRight().toPoint()
+for place in (corner - QPoint(30, 30), corner - QPoint(230, 30)):
+    in_window = canvas.mapTo(window, place)
+    QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=in_window)
+    picture = canvas.grab().toImage()
+    print(picture.pixelColor(place * picture.devicePixelRatio()).lightness() > 128)
+print(picture.devicePixelRatio(), "torch" in sys.modules)
+window.close()
+"""
+
+
+@pytest.mark.parametrize("scale", ["1.0", "1.5", "2.0"])
+def test_ink_lands_under_the_pointer_and_the_window_never_loads_torch(scale):
+    environment = os.environ | {"QT_SCALE_FACTOR": scale}
+    printed = subprocess.check_output([sys.executable, "-c", SCALED], env=environment, text=True)
+    assert printed.split() == ["True", "True", scale, "False"]
