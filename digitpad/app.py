@@ -21,13 +21,20 @@ def open_window(application: "QApplication") -> "Window":
     workers.predictor.start("engine.nets.prediction")
 
     from digitpad.session import Session
+    from digitpad.surprises import Surprises
     from digitpad.widgets import theme
     from digitpad.window import Window
+    from engine.jobs import scoring
     from engine.runs.store import Store
 
     theme.follow_system(application)
     window = Window(Session(Store.default(), workers))
-    window.draw.ready.connect(lambda: workers.files.start("engine.jobs.tables"))
+    window.draw.ready.connect(lambda: workers.files.submit(scoring.prepare))
+    surprises = Surprises(window, window.session.store.home / "digitpad.log")
+    sys.excepthook = surprises.catch
+    for worker in workers:
+        worker.crashed.connect(surprises.report)
+    application.aboutToQuit.connect(workers.close)
     window.show()
     gc.freeze()  # or each full collection walks all that was imported, and the pen stutters
     return window
@@ -43,7 +50,5 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler cannot interrupt Qt's loop
     application = QApplication(sys.argv)
     application.setApplicationName("Digitpad")
-    window = open_window(application)
-    status = application.exec()
-    window.session.workers.close()
-    sys.exit(status)
+    _window = open_window(application)  # the name keeps it alive
+    sys.exit(application.exec())

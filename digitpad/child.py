@@ -7,24 +7,25 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Literal
+from weakref import WeakValueDictionary
 
+from digitpad.transport import HEADER, packed
 from engine.errors import DigitpadError
 from engine.progress import Control
 
-HEADER = 8  # bytes, holding the length of the pickle that follows
 Command = Literal["pause", "resume", "stop"]
 
 
 @dataclass(frozen=True)
 class Order:
-    job: Callable[..., Iterator[object]]
-    arguments: tuple[object, ...]
+    number: int
+    call: bytes  # a packed job and its arguments, opened only when its turn comes
     controlled: bool
 
 
@@ -33,40 +34,40 @@ class Ended:
     """The last message of every job."""
 
     error: DigitpadError | None = None
-
-
-def packed(message: object) -> bytes:
-    data = pickle.dumps(message)
-    return len(data).to_bytes(HEADER) + data
+    trace: str = ""  # of an unexpected error
 
 
 def _listen(source: IO[bytes], orders: SimpleQueue[tuple[Order, Control]], scratch: str) -> None:
-    control = Control()
+    controls: WeakValueDictionary[int, Control] = WeakValueDictionary()
     try:
         while size := int.from_bytes(source.read(HEADER)):
-            message: Order | Command = pickle.loads(source.read(size))
-            if not isinstance(message, Order):
-                getattr(control, message)()
-                continue
-            if message.controlled:
-                control = Control()
-            orders.put((message, control))
+            message: Order | tuple[int, Command] = pickle.loads(source.read(size))
+            if isinstance(message, Order):
+                orders.put((message, controls.setdefault(message.number, Control())))
+            elif control := controls.get(message[0]):
+                getattr(control, message[1])()
     finally:
         # The pipe closes when the window ends, however it ends.
         shutil.rmtree(scratch, ignore_errors=True)
         os._exit(0)
 
 
-def _events(order: Order, control: Control) -> Iterator[object]:
+def _replies(order: Order, control: Control, scratch: str) -> Iterator[bytes]:
     try:
-        yield from order.job(*order.arguments, **({"control": control} if order.controlled else {}))
+        job, arguments = pickle.loads(order.call[HEADER:])
+        wanted = order.controlled or not control.stopped
+        options = {"control": control} if order.controlled else {}
+        for event in job(*arguments, **options) if wanted else ():
+            yield packed(event, scratch)
     except DigitpadError as error:
-        yield Ended(error)
+        yield packed(Ended(error))
+    except MemoryError:
+        yield packed(Ended(DigitpadError("The computer ran out of memory. Close other programs.")))
     except Exception as error:
-        traceback.print_exc()
-        yield Ended(DigitpadError(f"Something unexpected went wrong: {error!r}"))
+        surprise = DigitpadError(f"Something unexpected went wrong: {error!r}")
+        yield packed(Ended(surprise, traceback.format_exc()))
     else:
-        yield Ended()
+        yield packed(Ended())
 
 
 def main(niceness: str, scratch: str, *modules: str) -> None:
@@ -78,14 +79,13 @@ def main(niceness: str, scratch: str, *modules: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     orders: SimpleQueue[tuple[Order, Control]] = SimpleQueue()
-    # Unpickling an order imports too, and two threads importing at once can meet half a module.
-    for module in modules:
-        import_module(module)
     listener = threading.Thread(target=_listen, args=(source, orders, scratch), daemon=True)
     listener.start()
+    for module in modules:
+        import_module(module)
     with suppress(BrokenPipeError):  # the listener is about to find that the window has gone
         while True:
-            for event in _events(*orders.get()):
-                sink.write(packed(event))
+            for reply in _replies(*orders.get(), scratch):
+                sink.write(reply)
                 sink.flush()
     listener.join()

@@ -1,19 +1,23 @@
 """The commands: each starts a job and hands its events to a printer."""
 
+import io
 import signal
 import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from digitpad.printing import Printer
+from digitpad.printing import Printer, harmless
 from engine.errors import DigitpadError
 from engine.jobs import reading, scoring, tables, training
 from engine.nets.settings import DeviceChoice, Model, RecipeName, parse_widths
 from engine.progress import Control
+from engine.runs.drafts import UnsavedRunError
 from engine.runs.store import Store
 
 commands = typer.Typer(
@@ -34,8 +38,8 @@ def inspect(
     data: Annotated[Path | None, Argument(help="A table. Default: the built-in MNIST.")] = None,
     json: Json = False,
 ) -> None:
-    """Check a table and count its rows."""
-    Printer(json).table(*tables.inspect(data))
+    """Check a table, and say what it holds."""
+    Printer(json).table(tables.open_table(data, "train", control=Control()))
 
 
 @commands.command()
@@ -53,12 +57,14 @@ def train(
     widths: Annotated[str | None, Option(help="Layer widths, such as 64,32.")] = None,
     dropout: float | None = None,
     augmentation: Annotated[float | None, Option(help="Warp strength; 0 is none.")] = None,
+    styles: Annotated[bool, Option("--styles", help="Also learn handwriting styles.")] = False,
     json: Json = False,
 ) -> None:
     """Train a model and save it as a run. Ctrl+C keeps the model so far."""
     options = {
         "validation": validation,
         "seed": seed,
+        "styles": styles,
         "epochs": epochs,
         "batch_size": batch_size,
         "learning_rate": learning_rate,
@@ -69,7 +75,16 @@ def train(
     chosen = {name: value for name, value in options.items() if value is not None}
     request, control = training.Request(model, recipe, chosen, device), Control()
     events = training.train(Store.default(), data, request, refit, control=control)
-    Printer(json).training(_stoppable(events, control))
+    try:
+        Printer(json).training(_stoppable(events, control))
+    except UnsavedRunError as error:
+        for folder in (Path.cwd(), Path(tempfile.gettempdir())):
+            with suppress(DigitpadError):
+                saved = error.save_in(folder).folder
+                break
+        else:
+            raise
+        raise DigitpadError(f"{error} The run is in {saved} instead.") from error
 
 
 @commands.command()
@@ -110,7 +125,7 @@ def submit(
 
 @commands.command()
 def read(
-    files: Annotated[list[Path], Argument(help="Strokes, as .jsonl.")],
+    files: Annotated[list[Path], Argument(help="Pictures, or strokes as .jsonl.")],
     run: Annotated[str, Option(help=RUN_HELP)] = "builtin-cnn",
     json: Json = False,
 ) -> None:
@@ -135,8 +150,13 @@ def _stoppable(events: Iterator[training.Event], control: Control) -> Iterator[t
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows pipes cannot spell every name
     try:
         commands(prog_name="digitpad")
     except DigitpadError as error:
-        print(error, file=sys.stderr)
+        print(harmless(str(error)), file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print("The computer ran out of memory.", file=sys.stderr)
         sys.exit(2)

@@ -7,11 +7,14 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QProgressBar, QWidget
 
+from digitpad import figures
+from digitpad.export_summary import ExportSummary
 from digitpad.session import Session
+from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
-from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
+from digitpad.widgets.parts import MARGIN, STRETCH, Label, ask_for_table, button, column, form, row
 from digitpad.widgets.run_picker import RunPicker
-from digitpad.wording import TABLE_FILTER, counted
+from digitpad.wording import counted
 from engine.errors import DigitpadError
 from engine.files import free_name
 from engine.jobs import scoring
@@ -28,10 +31,12 @@ class ExportDialog(QDialog):
         self._device: DeviceChoice = "auto"
         self._suggested = ""
         self._replaceable: Path | None = None
-        self._table_seen: object = None
+        self._found: Path | None = None
         self.busy = False
-        self.picker, self.notice = RunPicker("Run"), Notice(stacked=True)
+        self.picker, self.notice = RunPicker("Run"), Notice()
         self.test, self.output = QLineEdit(), QLineEdit()
+        self.summary = Lazy(lambda: ExportSummary(session))
+        self.summary.hide()
         self.test.setPlaceholderText("Kaggle's test.csv")
         self.bar = QProgressBar(maximum=0, textVisible=False)
         self.export = button("Export", self._export, "primary")
@@ -48,10 +53,20 @@ class ExportDialog(QDialog):
         heading = Label("Export a Kaggle submission", "title")
         buttons = row((self.bar, 1), STRETCH, button("Close", self.reject), self.export)
         self.setLayout(
-            column(heading, form(fields), self.notice, STRETCH, buttons, gap=MARGIN, margin=20)
+            column(
+                heading,
+                form(fields),
+                self.notice,
+                (self.summary, 100),
+                STRETCH,
+                buttons,
+                gap=MARGIN,
+                margin=20,
+            )
         )
         self.setWindowTitle("Export Kaggle Submission")
-        self.setMinimumSize(640, 380)
+        self.setMinimumWidth(780)
+        self.resize(780, 320)
 
         self.test.textChanged.connect(self._suggest_output)
         self.picker.currentIndexChanged.connect(self._enable)
@@ -62,13 +77,14 @@ class ExportDialog(QDialog):
         """Open for the selected run or else the newest, but never for a built-in one."""
         session, self._device = self._session, device
         if not self.busy:
-            session.workers.files.submit(scoring.prepare)
             own = [run for run in (selected, *session.runs) if run and not run.builtin]
             self.picker.setCurrentIndex(-1)
-            self.picker.offer(session.runs, own[0].id if own else None)
-            if session.table is not self._table_seen and session.table and session.table.test_path:
-                self.test.setText(str(session.table.test_path))
-            self._table_seen = session.table
+            self.picker.offer(session.runs, *(run.id for run in own))
+            test = session.opened.test_path if session.opened else None
+            if test and test != self._found:
+                self.test.setText(str(test))
+            self._found = test
+            self.summary.hide()
             self._suggest_output()
             self.notice.hide()
             if not own:
@@ -81,7 +97,7 @@ class ExportDialog(QDialog):
         self.open()
 
     def _follow_runs(self) -> None:
-        self.picker.offer(self._session.runs, None)
+        self.picker.offer(self._session.runs)
         self._enable()
 
     def _enable(self) -> None:
@@ -97,9 +113,8 @@ class ExportDialog(QDialog):
             self.output.setText(self._suggested)
 
     def _browse_test(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Test file", self.test.text(), TABLE_FILTER)
-        if name:
-            self.test.setText(name)
+        if path := ask_for_table(self, "Test file", self.test.text()):
+            self.test.setText(str(path))
 
     def _browse_output(self) -> None:
         name, _ = QFileDialog.getSaveFileName(self, "Save as", self.output.text(), "CSV (*.csv)")
@@ -121,6 +136,7 @@ class ExportDialog(QDialog):
         task.failed.connect(self._refuse)
         task.finished.connect(lambda: self._set_busy(False))
         self.notice.hide()
+        self.summary.hide()
         self._set_busy(True)
 
     def _replace(self, output: Path, allow_seen: bool) -> None:
@@ -135,9 +151,12 @@ class ExportDialog(QDialog):
         self._replaceable = None
         folder = QUrl.fromLocalFile(submitted.file.parent)
         self.notice.inform(
-            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file.name}.",
+            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file.name}. "
+            + figures.expectation(submitted),
             ("Open the folder", lambda: QDesktopServices.openUrl(folder)),
         )
+        self.summary.fill(lambda view: view.show_submitted(submitted))
+        self.summary.show()
         self.open()
 
     def _refuse(self, error: DigitpadError) -> None:

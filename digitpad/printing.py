@@ -1,47 +1,63 @@
 """Shows the jobs' events in a terminal, as tables or as JSON Lines."""
 
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 
-from rich import box, progress
+from rich import box, progress, table
 from rich.console import Console
-from rich.table import Table
 
-from digitpad.wording import counted, duration, pace
+from digitpad import figures
+from digitpad.figures import Table
+from digitpad.wording import cell_text, counted, duration, pace
 from engine.analysis.answers import Answer, percent
-from engine.data.table import TableSummary
-from engine.jobs.reading import FileReading
+from engine.jobs.reading import FileReading, Reading
 from engine.jobs.scoring import Evaluation, Submitted
+from engine.jobs.tables import OpenedTable
 from engine.jobs.training import Event, Started
 from engine.progress import CurvePoint, Progress
+from engine.runs.reproduction import command_line
 from engine.runs.run import Run
 from engine.runs.store import Listing
+
+
+def harmless(text: str) -> str:
+    """Names come from users and files, and must not steer the terminal."""
+    return re.sub(r"[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
 class Printer:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
-        # Names come from users, so nothing in them is taken for markup.
         self.out, self.err = (
             Console(stderr=stderr, markup=False, emoji=False, highlight=False)
             for stderr in (False, True)
         )
 
-    def table(self, summary: TableSummary) -> None:
+    def table(self, events: Iterable[float | OpenedTable]) -> None:
+        with self._bar() as bar:
+            task = bar.add_task("Reading", total=1)
+            for event in events:
+                if isinstance(event, OpenedTable):
+                    summary, survey = event.table.summary, event.survey
+                else:
+                    bar.update(task, completed=event)
+        data = asdict(summary) | {
+            "labelled": summary.labelled,
+            "blank": len(survey.blank),
+            "duplicates": survey.repeats,
+            "conflicting_duplicates": len(survey.conflicts),
+            "median_ink": {group.digit: group.median_ink for group in survey.groups},
+        }
         kind = "labelled" if summary.labelled else "with no labels"
-        text = f"{summary.name}: {counted(summary.rows, 'row')}, {kind}"
-        data = asdict(summary) | {"labelled": summary.labelled}
-        self._say(data, f"{text}\nFingerprint: {summary.fingerprint}")
-        if summary.label_counts:
-            counts = [[digit, f"{count:,}"] for digit, count in enumerate(summary.label_counts)]
-            self._grid(["Digit", "Rows"], counts)
+        lines = [f"{summary.name}: {counted(summary.rows, 'row')}, {kind}"]
+        lines += [f"{title}: {count:,}" for title, count in figures.oddities(survey).items()]
+        self._say(data, *lines, f"Fingerprint: {summary.fingerprint}")
+        self._grid(figures.groups(survey))
 
     def training(self, events: Iterable[Event]) -> None:
-        columns = (progress.BarColumn(24), progress.TextColumn("{task.description}"))
-        shown = not self.as_json and self.err.is_terminal
-        bar = progress.Progress(*columns, console=self.err, transient=True, disable=not shown)
-        task = bar.add_task("", total=1)
+        task = (bar := self._bar()).add_task("", total=1)
         try:
             for event in events:
                 match event:
@@ -66,72 +82,88 @@ class Printer:
             record = run.record
             name = record.name + (" (stopped)" if record.stopped else "")
             rows.append([run.id, name, record.data.name, record.score])
-        self._grid(["Run", "Name", "Data", "Validation"], rows)
+        self._grid(Table(["Run", "Name", "Data", "Validation"], rows))
         for problem in listing.problems:
-            self.err.print(problem, soft_wrap=True)
+            self.err.print(harmless(problem), soft_wrap=True)
 
     def evaluation(self, evaluation: Evaluation) -> None:
-        predictions, seen = evaluation.predictions, evaluation.seen_rows
-        rows, accuracy = len(predictions.labels), predictions.accuracy
-        if accuracy is None:
-            text = f"No score: the run trained on all {counted(seen, 'row')} of {evaluation.data}."
-        else:
-            text = f"Accuracy {percent(accuracy)} on {counted(rows, 'row')} of {evaluation.data}."
-            text += f" Left out: {counted(seen, 'row')} that the run trained on." if seen else ""
-        confusion = predictions.confusion().tolist()
-        data = {"rows": rows, "seen_rows": seen, "accuracy": accuracy, "confusion": confusion}
-        self._say(data, text)
-        if rows:
-            counts = [
-                [true, *(count or "." for count in row)] for true, row in enumerate(confusion)
-            ]
-            self._grid(["True \\ read as", *"0123456789"], counts)
+        predictions, scores = evaluation.predictions, evaluation.scores
+        data = {
+            "rows": len(predictions.labels),
+            "seen_rows": evaluation.seen_rows,
+            "accuracy": None,
+        }
+        if scores is None:
+            self._say(data, figures.scope(evaluation))
+            return
+        suspects = [predictions.example(place).row for place in predictions.likely_wrong_labels()]
+        confusion = predictions.confusion.tolist()
+        self._say(
+            {**data, **asdict(scores), "confusion": confusion, "likely_wrong_labels": suspects},
+            figures.scope(evaluation),
+            f"Accuracy {percent(scores.accuracy)} (95% interval {figures.span(scores.interval)})",
+            f"Loss {scores.loss:.4f}, Cohen's kappa {figures.kappa(scores)}",
+            f"Rows whose labels are likeliest to be wrong: {', '.join(map(str, suspects[:10]))}",
+        )
+        self._grid(figures.digit_scores(scores))
+        self._grid(figures.confusion([[count or "." for count in row] for row in confusion]))
+        self._grid(figures.confused_pairs(scores))
 
     def submitted(self, submitted: Submitted) -> None:
-        text = f"Wrote {counted(submitted.rows, 'row')} to {submitted.file}"
-        self._say(asdict(submitted) | {"file": str(submitted.file)}, text)
+        unsure = [example.row for example in submitted.least_certain]
+        data = {
+            "file": str(submitted.file),
+            "rows": submitted.rows,
+            "seen_rows": submitted.seen_rows,
+        }
+        self._say(
+            {**data, "digit_counts": submitted.digit_counts, "least_certain": unsure},
+            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file}",
+            figures.expectation(submitted),
+            f"Least certain rows: {', '.join(map(str, unsure[:10]))}",
+        )
+        self._grid(Table(["Read as", *"0123456789"], [["Rows", *submitted.digit_counts]]))
 
     def readings(self, readings: Iterable[FileReading]) -> None:
         rows = []
         for each in readings:
-            digits, text, confidence = [], "", ""
-            if found := each.reading.digit:
-                (probabilities,) = each.reading.opinions
-                answer = Answer.of(probabilities)
-                text, confidence = str(answer.digit), percent(answer.confidence, 1)
-                digits.append(
-                    {
-                        "digit": answer.digit,
-                        "probabilities": probabilities.tolist(),
-                        "box": found.box,
-                    }
-                )
-            self._say({"file": str(each.file), "label": each.label, "text": text, "digits": digits})
+            reading, digits = each.reading, _digits(each.reading)
+            text, doubtful = reading.text(), any(reading.doubts)
+            data = {"file": str(each.file), "label": each.label, "text": text}
+            self._say({**data, "doubtful": doubtful, "digits": digits})
+            least = percent(reading.opinions[0].max(axis=1).min(), 1) if digits else "no ink"
+            confidence = "not sure this is a digit" if doubtful else least
             rows.append(
                 [each.file.name, text, confidence, "" if each.label is None else each.label]
             )
-        self._grid(["File", "Read as", "Confidence", "Label"], rows)
+        self._grid(Table(["File", "Read as", "Confidence", "Label"], rows))
 
-    def _say(self, data: dict[str, object], text: str = "") -> None:
+    def _bar(self) -> progress.Progress:
+        columns = (progress.BarColumn(24), progress.TextColumn("{task.description}"))
+        shown = not self.as_json and self.err.is_terminal
+        return progress.Progress(*columns, console=self.err, transient=True, disable=not shown)
+
+    def _say(self, data: Mapping[str, object], *lines: str) -> None:
         if self.as_json:
             print(json.dumps(data), flush=True)
-        elif text:
-            self.out.print(text, soft_wrap=True)
+        elif lines:
+            self.out.print(harmless("\n".join(lines)), soft_wrap=True)
 
-    def _grid(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        if self.as_json:
+    def _grid(self, content: Table) -> None:
+        if self.as_json or not content.rows:
             return
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for heading in headings:
-            table.add_column(heading, overflow="fold", no_wrap=heading == "Run")
-        for row in rows:
-            table.add_row(*map(str, row))
-        self.out.print(table)
+        grid = table.Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        for heading in content.headings:
+            grid.add_column(heading, overflow="fold", no_wrap=heading == "Run")
+        for row in content.rows:
+            grid.add_row(*(harmless(cell_text(cell)) for cell in row))
+        self.out.print(grid)
 
 
 def _described(run: Run) -> dict[str, object]:
     record = asdict(run.record)
     del record["architecture"]
+    record["command"] = command_line(record.pop("arguments"))
     return {"run": run.id, "folder": str(run.folder), "builtin": run.builtin, **record}
 
 
@@ -140,3 +172,15 @@ def _saved(run: Run) -> str:
     verb = "Stopped after" if record.stopped else "Trained in"
     score = "" if record.validation_accuracy is None else f" Validation accuracy: {record.score}."
     return f"{verb} {duration(record.train_seconds)}.{score} Run: {run.id}"
+
+
+def _digits(reading: Reading) -> list[dict[str, object]]:
+    return [
+        {
+            "digit": Answer.of(reading.opinions[0][place]).digit,
+            "probabilities": reading.opinions[0][place].tolist(),
+            "box": digit.box,
+            "doubtful": doubtful,
+        }
+        for place, (digit, doubtful) in enumerate(zip(reading.digits, reading.doubts, strict=True))
+    ]

@@ -1,31 +1,32 @@
-"""What the views share: the runs, the open table and the workers."""
+"""What the views share: the runs, the open table, the workers and the preferences."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.workers import Task, Workers
-from engine.jobs import tables
+from digitpad.loading import Loader
+from digitpad.preferences import Preferences
+from digitpad.workers import Workers
+from engine.data.sources import MNIST
+from engine.errors import DigitpadError
 from engine.jobs.tables import OpenedTable
 from engine.runs.run import Run
 from engine.runs.store import Store
-
-MNIST_ROWS = 60_000
 
 
 class Session(QObject):
     runs_changed = Signal()
     table_changed = Signal()
-    loading_changed = Signal()
-    loading_failed = Signal(object)
+    example_opened = Signal(object, object)  # an example for the canvas, and its run or None
 
     def __init__(self, store: Store, workers: Workers) -> None:
         super().__init__()
         self.store, self.workers = store, workers
+        self.preferences = Preferences(store.home)
         self.listing = store.listing()
-        self.table: OpenedTable | None = None  # None for the built-in MNIST
-        self.loading: Path | None = None
-        self._load: Task | None = None
+        self.opened: OpenedTable | None = None  # the training table; None for the built-in MNIST
+        self.loader = Loader(workers.files)
+        self.loader.loaded.connect(self._accept)
 
     @property
     def runs(self) -> list[Run]:
@@ -33,7 +34,7 @@ class Session(QObject):
 
     @property
     def rows(self) -> int:
-        return self.table.stash.summary.rows if self.table else MNIST_ROWS
+        return (self.opened.table.summary if self.opened else MNIST).rows
 
     def refresh_runs(self) -> None:
         if (listing := self.store.listing()) != self.listing:
@@ -42,23 +43,20 @@ class Session(QObject):
 
     def open_table(self, path: Path | None) -> None:
         """Open a file, or MNIST for None. Until a file has loaded, the old table stays open."""
-        if self._load:
-            self._load.blockSignals(True)  # only the latest choice counts
-        if path is None:
-            self._set_loading(None, None)
-            self._set_table(None)
+        if path:
+            self.loader.load(path.absolute(), "train")
+        else:
+            self.loader.cancel()
+            self.opened = None
+            self.table_changed.emit()
+
+    def _accept(self, opened: OpenedTable) -> None:
+        try:
+            opened.table.summary.require_labels("training")
+        except DigitpadError as error:
+            self.loader.failed.emit(error)
             return
-        path = path.absolute()
-        task = self.workers.files.submit(tables.open_for_training, path, self.workers.scratch)
-        task.reported.connect(self._set_table)
-        task.failed.connect(self.loading_failed)
-        task.finished.connect(lambda: self._set_loading(None, None))
-        self._set_loading(path, task)
-
-    def _set_loading(self, path: Path | None, task: Task | None) -> None:
-        self.loading, self._load = path, task
-        self.loading_changed.emit()
-
-    def _set_table(self, table: OpenedTable | None) -> None:
-        self.table = table
+        self.opened = opened
+        if opened.table.path:
+            self.preferences.remember(opened.table.path)
         self.table_changed.emit()

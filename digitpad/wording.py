@@ -2,8 +2,6 @@
 
 from engine.progress import Progress
 
-TABLE_FILTER = "Digit tables (*.csv *.tsv *.txt *.zip *.gz *ubyte);;All files (*)"
-
 
 def duration(seconds: float) -> str:
     if seconds < 9.95:
@@ -15,6 +13,14 @@ def duration(seconds: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:g}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
 
 
 def pace(progress: Progress) -> str:

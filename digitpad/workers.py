@@ -4,12 +4,14 @@ import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
 
-from digitpad.child import HEADER, Command, Ended, Order, packed
+from digitpad.child import Command, Ended, Order
+from digitpad.transport import HEADER, packed
 from engine.errors import DigitpadError
 
 # -P keeps the current folder, and any engine.py in it, off the child's path.
@@ -23,15 +25,38 @@ class Task(QObject):
     failed = Signal(object)
     finished = Signal()
 
+    def __init__(self, send: Callable[[Command], None], arguments: tuple[object, ...]) -> None:
+        super().__init__()
+        self._send: Callable[[Command], None] | None = send
+        self._arguments = arguments  # held, as a mapped array's file goes when the array does
+
+    def tell(self, command: Command) -> None:
+        if self._send:
+            self._send(command)
+
+    def abandon(self) -> None:
+        """Hear no more of the job, and skip it if it has not begun."""
+        self.tell("stop")
+        self.blockSignals(True)
+
+    def end(self, error: DigitpadError | None) -> None:
+        self._send, self._arguments = None, ()
+        if error:
+            self.failed.emit(error)
+        self.finished.emit()
+
 
 class Worker(QObject):
     """A process that does its jobs in order. If it dies, the next job starts a new one."""
+
+    crashed = Signal(str)  # with the traceback of an unexpected error
 
     def __init__(self, role: str, scratch: Path, niceness: int = 0, threads: int = 0) -> None:
         super().__init__()
         self._role = role
         self._arguments = [*CHILD, str(niceness), str(scratch)]
         self._tasks: deque[Task] = deque()
+        self._numbers = count()
         self._received = bytearray()
         environment = QProcessEnvironment.systemEnvironment()
         if threads:
@@ -56,15 +81,12 @@ class Worker(QObject):
     def submit(
         self, job: Callable[..., Iterator[object]], *arguments: object, controlled: bool = False
     ) -> Task:
-        """Queue `job(*arguments)`. A controlled job also gets the `control` that `tell` drives."""
+        """Queue `job(*arguments)`. A controlled job also gets its task's `control`."""
         self.start()
-        self._tasks.append(task := Task(self))
-        self._send(Order(job, arguments, controlled))
+        number = next(self._numbers)
+        self._tasks.append(task := Task(lambda command: self._send((number, command)), arguments))
+        self._send(Order(number, packed((job, arguments)), controlled))
         return task
-
-    def tell(self, command: Command) -> None:
-        if self._tasks:
-            self._send(command)
 
     def close(self) -> None:
         self._tasks.clear()
@@ -73,7 +95,7 @@ class Worker(QObject):
         self.process.waitForFinished()
         self.process.blockSignals(False)
 
-    def _send(self, message: Order | Command) -> None:
+    def _send(self, message: Order | tuple[int, Command]) -> None:
         self.process.write(packed(message))
 
     def _receive(self) -> None:
@@ -84,7 +106,9 @@ class Worker(QObject):
             if not self._tasks:  # closed by the handler of an earlier event
                 return
             if isinstance(event, Ended):
-                _end(self._tasks.popleft(), event.error)
+                self._tasks.popleft().end(event.error)
+                if event.trace:
+                    self.crashed.emit(event.trace)
             else:
                 self._tasks[0].reported.emit(event)
 
@@ -95,18 +119,11 @@ class Worker(QObject):
             "if it happens in training, lower the batch size or the layer widths."
         )
         for task in tasks:
-            _end(task, DigitpadError(message))
+            task.end(DigitpadError(message))
 
     def _notice_error(self, error: QProcess.ProcessError) -> None:
         if error == QProcess.ProcessError.FailedToStart:  # the one failure with no `finished`
             QTimer.singleShot(0, self, self._fail_all)
-
-
-def _end(task: Task, error: DigitpadError | None) -> None:
-    if error:
-        task.failed.emit(error)
-    task.finished.emit()
-    task.deleteLater()
 
 
 class Workers:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 SIDE = 28
 PIXELS = SIDE * SIDE
 DIGITS = 10
+NOT_A_DIGIT = 10  # the label of an eleventh output, which runs trained on styles have
 
 Images = NDArray[np.uint8]  # (..., 28, 28), from 0 (paper) to 255 (ink)
 Labels = NDArray[np.uint8]  # (rows,)

@@ -9,9 +9,10 @@ from engine.progress import Control
 from engine.runs.run import BUILTIN_RUNS, Run
 from engine.runs.store import Store
 
+EVERYTHING = {"validation": 0.0, "styles": True}
 REQUESTS = (
-    Request("cnn", "standard", {"validation": 0.0, "epochs": 10}),
-    Request("mlp", "standard", {"validation": 0.0, "epochs": 45}),
+    Request("cnn", "best", EVERYTHING | {"widths": (32, 64, 96, 128), "epochs": 20}),
+    Request("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 60}),
 )
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from digitpad import cli
 from engine.data.sources import read_table
-from engine.jobs import training
+from engine.jobs import reading, training
 from engine.progress import Control
 from engine.runs.store import Store
 from tests.tables import write_table
@@ -50,6 +50,12 @@ def train(store, kaggle):
         return run
 
     return train
+
+
+@pytest.fixture
+def read(store):
+    """Read a drawing or a picture with the built-in CNN."""
+    return lambda page: next(reading.read(page, [store.find("builtin-cnn")]))
 
 
 @pytest.fixture

@@ -3,8 +3,10 @@
 import json
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 from engine.ink.drawing import Drawing, Stroke
+from engine.ink.strokes import smooth_path
 
 _turn = np.linspace(0, 2 * np.pi, 24)
 SHAPES = {
@@ -23,3 +25,28 @@ def drawing_of(strokes, scale=1.0, shift=(0, 0)):
 def write_strokes(path, *drawings):
     path.write_text("".join(json.dumps({"strokes": strokes}) + "\n" for strokes in drawings))
     return path
+
+
+def side_by_side(text):
+    """Return the strokes of a number, a line of it every 30 cells."""
+    return [
+        (np.array(points, float) + np.array([20 * place, 30 * line])).tolist()
+        for line, digits in enumerate(text.split("\n"))
+        for place, digit in enumerate(digits)
+        for points in SHAPES[int(digit)]
+    ]
+
+
+def ink_of(text, scale=10, pen=12):
+    """Return a number's ink as a mask, with a margin."""
+    strokes = [smooth_path(np.array(points) * scale, 2) for points in side_by_side(text)]
+    mask = Image.new("L", tuple(np.vstack(strokes).max(axis=0).astype(int) + 6 * scale))
+    for x, y in np.vstack(strokes):
+        ImageDraw.Draw(mask).circle((x, y), pen / 2, fill=255)
+    return mask
+
+
+def on_paper(mask, ink="black", paper="white", mode="RGB"):
+    picture = Image.new(mode, mask.size, paper)
+    picture.paste(ink, mask=mask)
+    return picture

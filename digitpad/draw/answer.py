@@ -1,29 +1,46 @@
-"""The right side of the Draw tab: the answer, the models' input, and their bars."""
+"""The right side of the Draw tab: the answer, the models' input, their bars and their reasons."""
+
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from digitpad.draw.why import WhyPanel
+from digitpad.session import Session
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.digits import DigitView
-from digitpad.widgets.parts import CENTRE, MARGIN, STRETCH, Card, ElidedLabel, Label, column, row
+from digitpad.widgets.parts import (
+    CENTRE,
+    MARGIN,
+    RIGHT,
+    STRETCH,
+    Card,
+    ElidedLabel,
+    Label,
+    column,
+    row,
+)
 from digitpad.widgets.run_picker import RunPicker
-from engine.analysis.answers import Answer, disagree, percent
+from engine.analysis.answers import Answer, percent
 from engine.arrays import Probabilities
 from engine.jobs.reading import Reading
 from engine.nets.settings import MODELS, Model
 from engine.runs.run import Run
 
+LONGEST_LARGE = 4  # digits that fit in the large answer
+
 
 class Slot(QWidget):
     """A run of the user's choice, and its bars."""
 
-    def __init__(self, model: Model, side: str) -> None:
+    def __init__(self, session: Session, model: Model, side: str) -> None:
         super().__init__()
-        self._usual = model
+        self._session, self._usual, self._preference = session, model, f"draw/{side}"
         self.heading = Label(kind="heading")
         self.picker = RunPicker(f"Model on the {side}")
-        self.bars = Bars(f"Probabilities on the {side}")
-        self.setLayout(column(row(self.heading, (self.picker, 1)), self.bars))
+        self.bars = Bars(f"Probabilities on the {side}", clickable=True)
+        self.setLayout(column(row(self.heading, (self.picker, 1)), self.bars, gap=4))
+        self.picker.currentIndexChanged.connect(self._remember)
 
     @property
     def run(self) -> Run:
@@ -34,66 +51,101 @@ class Slot(QWidget):
     def model(self) -> Model:
         return self.run.record.settings.model
 
-    def offer(self, runs: list[Run]) -> None:
-        self.picker.offer(runs, fallback=f"builtin-{self._usual}")
+    def offer_runs(self) -> None:
+        remembered = self._session.preferences.get(self._preference)
+        self.picker.offer(self._session.runs, remembered, f"builtin-{self._usual}")
 
     def show_opinion(self, probabilities: Probabilities | None) -> None:
         self.heading.setText(self.model.upper())
         self.bars.show_probabilities(self.model, probabilities)
 
+    def _remember(self) -> None:
+        self._session.preferences.set(self._preference, self.run.id)
+
 
 class AnswerPanel(QWidget):
     models_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.slots = [Slot(*each) for each in zip(MODELS, ("left", "right"), strict=True)]
-        for slot in self.slots:
+        self._shown: tuple[Reading, int] | None = None
+        self._asked: tuple[int, int | None] = (0, None)  # the side, and any digit but its answer
+        self.slots = [Slot(session, *each) for each in zip(MODELS, ("left", "right"), strict=True)]
+        for side, slot in enumerate(self.slots):
             slot.picker.currentIndexChanged.connect(self.models_changed)
+            slot.bars.clicked.connect(partial(self._ask_why, side))
         self.digit = Label(kind="answer")
         self.digit.setAccessibleName("Answer")
         self.digit.setAlignment(CENTRE)
-        self.digit.setFixedSize(104, 130)
-        self.headline = ElidedLabel(kind="title")
-        self.detail = ElidedLabel(kind="muted")
+        self.digit.setMinimumWidth(90)
+        self.digit.setFixedHeight(112)
+        self.headline, self.detail = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
         self.disagreement = ElidedLabel("≠  The models disagree", "warning")
         self.model_input = DigitView("The image that the models got")
-        caption = Label("What the models see", "muted")
+        self.model_input.setToolTip("The exact 28×28 image that the models got")
+        self.why = WhyPanel(session)
+        self.why.setFixedHeight(184)
+        caption = Label("What the\nmodels see", "muted")
+        caption.setAlignment(RIGHT)
         words = column(STRETCH, self.headline, self.detail, self.disagreement, STRETCH, gap=2)
-        seen = column(row(STRETCH, self.model_input, STRETCH), caption, gap=4)
-        summary = Card(row(self.digit, (words, 1), seen, gap=MARGIN))
+        summary = Card(row(self.digit, (words, 1), row(caption, self.model_input), gap=MARGIN))
         bars = Card(row(*((slot, 1) for slot in self.slots), gap=2 * MARGIN))
-        self.setLayout(column(summary, (bars, 1), gap=MARGIN))
+        self.setLayout(column(summary, (bars, 1), self.why, gap=12))
 
     @property
     def runs(self) -> list[Run]:
         return [slot.run for slot in self.slots]
 
     def show_nothing(self, headline: str, detail: str) -> None:
-        self.digit.setText("–")
-        self.digit.setEnabled(False)
-        self.headline.setText(headline)
-        self.detail.setText(detail)
+        self._shown, self._asked = None, (self._asked[0], None)
+        self._say("–", headline, detail, certain=False)
         self.disagreement.hide()
         self.model_input.show_image(None)
+        self.why.forget()
         for slot in self.slots:
             slot.show_opinion(None)
+            slot.bars.mark(None)
 
-    def show_reading(self, reading: Reading) -> None:
-        if reading.digit is None:
-            self.show_nothing("No answer yet", "Both models read along as you draw.")
-            return
-        left, right = map(Answer.of, reading.opinions)
-        names = [slot.model.upper() for slot in self.slots]
-        if names[0] == names[1]:
-            names = [f"left {names[0]}", f"right {names[1]}"]
-        self.digit.setText(str(left.digit))
-        self.digit.setEnabled(True)
-        self.headline.setText(f"The {names[0]} is {percent(left.confidence, 1)} sure")
-        differ = disagree(reading.opinions)
-        opinion = f"reads {right.digit}" if differ else "agrees"
-        self.detail.setText(f"The {names[1]} {opinion}, at {percent(right.confidence, 1)}.")
-        self.disagreement.setVisible(differ)
-        self.model_input.show_image(reading.digit.image)
+    def show_reading(self, reading: Reading, place: int, doubtful: bool) -> None:
+        """Show a reading, with the bars for the digit at `place`."""
+        self._shown = (reading, place)
+        left, right = (Answer.of(opinion[place]) for opinion in reading.opinions)
+        first, second = (slot.model.upper() for slot in self.slots)
+        if first == second:
+            first, second = f"left {first}", f"right {second}"
+        text, count, sure = reading.text(), len(reading.digits), percent(left.confidence, 1)
+        large = text if len(text) <= LONGEST_LARGE and "\n" not in text else str(left.digit)
+        opinion = "agrees" if left.digit == right.digit else f"reads {right.digit}"
+        headline = f"The {first} is {sure} sure"
+        detail = f"The {second} {opinion}, at {percent(right.confidence, 1)}."
+        if count > 1:
+            headline = f"{count} digits" if large == text else text.replace("\n", " / ")
+            detail = f"Digit {place + 1} is {left.digit}, at {sure}."
+        if doubtful and count > 1:
+            detail = "Not sure that all are digits."
+        elif doubtful:
+            headline, detail = "Not sure this is a digit", f"The best guess is {left.digit}."
+        self._say(large, headline, detail, certain=not doubtful)
+        self.disagreement.setVisible(text != reading.text(1))
+        self.model_input.show_image(reading.digits[place].image)
         for slot, probabilities in zip(self.slots, reading.opinions, strict=True):
-            slot.show_opinion(probabilities)
+            slot.show_opinion(probabilities[place])
+        self._ask_why(*self._asked)
+
+    def _say(self, large: str, headline: str, detail: str, certain: bool) -> None:
+        self.digit.setText(large)
+        self.digit.setEnabled(certain)
+        self.headline.setText(headline)
+        self.detail.setText(detail)
+
+    def _ask_why(self, side: int, digit: int | None) -> None:
+        if not self._shown:
+            return
+        reading, place = self._shown
+        answer = Answer.of(reading.opinions[side][place]).digit
+        self._asked = (side, None if digit == answer else digit)
+        for each, slot in enumerate(self.slots):
+            slot.bars.mark(digit if each == side else None)
+        self.why.explain(
+            self.slots[side].run, reading.digits[place].image, answer if digit is None else digit
+        )

@@ -18,6 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from digitpad.draw.boxes import Frame
+from digitpad.draw.history import History
 from digitpad.widgets import theme
 from digitpad.widgets.digits import crisp_square, paint_digit
 from digitpad.widgets.parts import CENTRE
@@ -33,6 +35,7 @@ POINTER_EVENTS = {
     QEvent.Type.TabletMove,
     QEvent.Type.TabletRelease,
 }
+TAP = 0.4  # cells
 ARROWS = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
@@ -42,16 +45,19 @@ ARROWS = {
 
 
 class Canvas(QWidget):
-    changed = Signal()
+    pen_moved = Signal()
+    digit_clicked = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, history: History) -> None:
         super().__init__()
-        self.erasing = False
-        self._history = [Drawing()]
-        self._place = 0
-        self._pen_down = False
+        self.erasing = self.pen_down = False
+        self.frames: list[Frame] = []
+        self._history = history
         self._finger = 0
+        self._tapped: int | None = None  # the framed digit under a pen that has not moved yet
         self._key_cursor: QPointF | None = None
+        history.replaced.connect(self._let_go)
+        history.changed.connect(self.update)
         self.setAccessibleName("Drawing canvas")
         self.setAccessibleDescription("The arrow keys move the pen. Hold Shift to draw.")
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
@@ -63,57 +69,50 @@ class Canvas(QWidget):
 
     @property
     def drawing(self) -> Drawing:
-        return self._history[self._place]
-
-    @property
-    def can_undo(self) -> bool:
-        return self._place > 0
-
-    @property
-    def can_redo(self) -> bool:
-        return self._place < len(self._history) - 1
-
-    def load(self, drawing: Drawing) -> None:
-        """Show another drawing, as a step that can be undone."""
-        self._history[self._place + 1 :] = [drawing]
-        self._go(+1)
-
-    def clear(self) -> None:
-        if not self.drawing.untouched:
-            self.load(Drawing())
-
-    def undo(self) -> None:
-        self._go(-self.can_undo)
-
-    def redo(self) -> None:
-        self._go(+self.can_redo)
+        page = self._history.page
+        return page if isinstance(page, Drawing) else Drawing()
 
     def square(self) -> QRectF:
         return crisp_square(QRectF(self.rect()), self.devicePixelRatioF())
 
-    def _go(self, steps: int) -> None:
-        self._place += steps
-        self._pen_down = False
-        self._announce()
+    def show_frames(self, frames: list[Frame]) -> None:
+        if frames != self.frames:
+            self.frames = frames
+            self.update()
 
-    def _announce(self) -> None:
-        self.changed.emit()
-        self.update()
+    def _area_of(self, frame: Frame) -> QRectF:
+        square = self.square()
+        return frame.area(square.topLeft(), cell := square.width() / SIDE, 1.2 * cell) & square
 
     def _begin(self, cell: QPointF, erases: bool) -> None:
         stroke = Stroke(np.array([[cell.x(), cell.y()]]), erases)
-        self.load(Drawing((*self.drawing.strokes, stroke), self.drawing.base))
-        self._pen_down = True
+        self.pen_down = True
+        self.pen_moved.emit()
+        self._history.add(Drawing((*self.drawing.strokes, stroke), self.drawing.base))
 
     def _extend(self, cell: QPointF) -> None:
-        if self._pen_down:
-            self._history[self._place] = self.drawing.extended(cell.x(), cell.y())
-            self._announce()
+        if self.pen_down:
+            self.pen_moved.emit()
+            self._history.amend(self.drawing.extended(cell.x(), cell.y()))
 
     def _press(self, position: QPointF, erases: bool = False) -> None:
-        self._key_cursor = None
+        self._key_cursor, erases = None, erases or self.erasing
+        under = (
+            n for n, frame in enumerate(self.frames) if self._area_of(frame).contains(position)
+        )
+        self._tapped = None if erases else next(under, None)
         if self.square().contains(position):
-            self._begin(self._cell_at(position), self.erasing or erases)
+            self._begin(self._cell_at(position), erases)
+
+    def _lift(self) -> None:
+        if self.pen_down and self._tapped is not None and self.drawing.strokes[-1].size < TAP:
+            self._history.withdraw()  # that was a click on a digit, not a dot
+            self.digit_clicked.emit(self._tapped)
+        self._let_go()
+        self.pen_moved.emit()
+
+    def _let_go(self) -> None:
+        self.pen_down, self._tapped = False, None
 
     def _cell_at(self, position: QPointF) -> QPointF:
         square = self.square()
@@ -122,7 +121,7 @@ class Canvas(QWidget):
     def _point(self, event: QSinglePointEvent) -> None:
         event.accept()  # or Qt repeats a pen's event as a mouse's
         if event.isEndEvent():
-            self._pen_down = False
+            self._lift()
         elif event.button() == Qt.MouseButton.NoButton:
             self._extend(self._cell_at(event.position()))
         elif event.button() != Qt.MouseButton.MiddleButton:
@@ -141,7 +140,7 @@ class Canvas(QWidget):
                 if point.id() == self._finger and point.state() == QEventPoint.State.Updated:
                     self._extend(self._cell_at(point.position()))
             if event.type() in (QEvent.Type.TouchEnd, QEvent.Type.TouchCancel):
-                self._pen_down = False
+                self._lift()
         else:
             return super().event(event)
         return True
@@ -154,15 +153,19 @@ class Canvas(QWidget):
         start = self._key_cursor or QPointF(SIDE / 2, SIDE / 4)
         self._key_cursor = _inside(start + step)
         if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._pen_down = False
-        elif not self._pen_down:
+            self._let_go()
+        elif not self.pen_down:
             self._begin(start, self.erasing)
         self._extend(self._key_cursor)
         self.update()
 
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift and self._key_cursor is not None:
+            self._lift()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            square = paint_digit(painter, QRectF(self.rect()), self.drawing.picture())
+            square = paint_digit(painter, QRectF(self.rect()), self.drawing.cells())
             cell = square.width() / SIDE
             painter.translate(square.topLeft())
             side, marks = square.width(), [cell * line for line in range(1, SIDE)]
@@ -179,6 +182,9 @@ class Canvas(QWidget):
                 painter.setFont(font)
                 painter.setPen(QColor(theme.DARK.muted))
                 painter.drawText(QRectF(0, 0, side, side), CENTRE, "Draw a digit here")
+            painter.resetTransform()
+            for frame in self.frames:
+                frame.paint(painter, self._area_of(frame))
 
 
 def _inside(cell: QPointF) -> QPointF:

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.workers import Task, Worker
-from engine.ink.drawing import Drawing
 from engine.jobs import reading
 from engine.runs.run import Run
 
@@ -19,14 +18,14 @@ class LiveReader(QObject):
         self._worker = worker
         self._task: Task | None = None
         self._wanted = True
-        self._waiting: tuple[Drawing, list[Run]] | None = None
+        self._waiting: tuple[reading.Page, list[Run]] | None = None
 
     @property
     def busy(self) -> bool:
         return self._task is not None
 
-    def ask(self, drawing: Drawing, runs: list[Run]) -> None:
-        self._waiting = (drawing, runs)
+    def ask(self, page: reading.Page, runs: list[Run]) -> None:
+        self._waiting = (page, runs)
         if self._task is None:
             self._send()
 

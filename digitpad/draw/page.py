@@ -1,12 +1,19 @@
 """The Draw tab: the canvas and its tools beside the models' answer."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QActionGroup, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from digitpad.draw.answer import AnswerPanel
+from digitpad.draw.boxes import Frame
 from digitpad.draw.canvas import Canvas
+from digitpad.draw.history import History
 from digitpad.draw.live import LiveReader
+from digitpad.draw.pasting import picture_in
+from digitpad.draw.picture_view import PictureView
 from digitpad.session import Session
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
@@ -20,15 +27,18 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
-from engine.arrays import Images
+from engine.analysis.examples import Example
 from engine.errors import DigitpadError
 from engine.ink.drawing import Drawing
-from engine.jobs import tables
+from engine.ink.picture import SUFFIXES, Picture
+from engine.jobs import reading, tables
 from engine.jobs.reading import Reading
 from engine.nets.settings import MODELS
 from engine.runs.run import Run
 
-HINT = "The right button erases. Shift and the arrow keys draw too."
+HINT = "The right button erases. You can also drop or paste a picture."
+NOTHING = Reading([], [])
+DOUBT_MS = 600  # doubt waits for the pen to rest this long, as a half-drawn digit is no digit
 
 
 class DrawPage(QWidget):
@@ -37,28 +47,27 @@ class DrawPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._origins: list[tuple[Images, str]] = []
-        self.loaded = False
-        self.canvas, self.answer, self.notice = Canvas(), AnswerPanel(), Notice()
+        self._examples: list[Example] = []
+        self._place = 0  # of the digit whose bars are shown
+        self.loaded = self.doubtful = False
+        self.reading, self.history = NOTHING, History()
+        self.canvas, self.picture = Canvas(self.history), PictureView()
+        self.answer, self.notice = AnswerPanel(session), Notice()
         self.caption = ElidedLabel(HINT, "muted")
         self.caption.setAlignment(CENTRE)
         self.reader = LiveReader(session.workers.predictor)
+        self._rest = QTimer(self, singleShot=True, interval=DOUBT_MS)
         self._make_commands()
+        self._lay_out()
 
-        tools = row(
-            *map(tool_button, (self.pen, self.eraser)),
-            STRETCH,
-            *(tool_button(action, with_text=False) for action in (self.undo, self.redo)),
-            *map(tool_button, (self.clear, self.random_digit)),
-            gap=6,
-        )
-        self._pad = Card(column(tools, (self.canvas, 1), self.caption, gap=10))
-        body = row(self._pad, (self.answer, 1), gap=MARGIN)
-        self.setLayout(column(self.notice, (body, 1), gap=MARGIN, margin=MARGIN))
-
-        self.canvas.changed.connect(self._read)
+        self.history.replaced.connect(self._start_over)
+        self.history.changed.connect(self._read)
+        self.canvas.pen_moved.connect(self._rest.start)
+        self._rest.timeout.connect(self._show)
+        for view in (self.canvas, self.picture):
+            view.digit_clicked.connect(self._select)
         self.answer.models_changed.connect(self._read_afresh)
-        self.reader.answered.connect(self._show)
+        self.reader.answered.connect(self._accept)
         self.reader.failed.connect(self._fail)
         session.runs_changed.connect(self._offer_runs)
         self._offer_runs()
@@ -66,73 +75,153 @@ class DrawPage(QWidget):
     def use_run(self, run: Run) -> None:
         self.answer.slots[MODELS.index(run.record.settings.model)].picker.choose(run)
 
-    def open_image(self, image: Images, origin: str) -> None:
-        self._origins.append((image, origin))
-        self.reader.disregard()
-        self.canvas.load(Drawing(base=image))
+    def open_example(self, example: Example) -> None:
+        self._examples.append(example := replace(example, image=example.image.copy()))
+        self.history.load(Drawing(base=example.image))
+
+    def open_picture(self, source: Path | bytes) -> None:
+        self.notice.hide()
+        self.caption.setText("Reading the picture…")
+        task = self._session.workers.files.submit(reading.open_picture, source)
+        task.reported.connect(self.history.load)
+        task.failed.connect(self.notice.warn)
+        task.finished.connect(self._describe)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # The card hugs the square canvas, and the bars take the rest.
-        width = min(self.height() - 100, self.width() * 11 // 20)
+        width = min(self.height() - 100, self.width() // 2)
         self._pad.setFixedWidth(max(width, self._pad.minimumSizeHint().width()))
 
     def _make_commands(self) -> None:
-        keys, canvas = QKeySequence.StandardKey, self.canvas
+        keys, history = QKeySequence.StandardKey, self.history
         self.pen = command(self, "&Pen", self._pick_tool, "P", "pen")
         self.eraser = command(self, "&Eraser", self._pick_tool, "E", "eraser")
         tools = QActionGroup(self)
         for tool in (self.pen, self.eraser):
             tools.addAction(tool).setCheckable(True)
         self.pen.setChecked(True)
-        self.undo = command(self, "&Undo", canvas.undo, keys.Undo, "undo")
-        self.redo = command(self, "&Redo", canvas.redo, keys.Redo, "redo")
-        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
-        self.clear = command(self, "&Clear", canvas.clear, "C", "bin")
+        self.undo = command(self, "&Undo", history.undo, keys.Undo, "undo")
+        self.redo = command(self, "&Redo", history.redo, "Ctrl+Shift+Z", "redo")
+        self.redo.setShortcuts([self.redo.shortcut(), QKeySequence("Ctrl+Y")])
+        self.clear = command(self, "C&lear", history.clear, "C", "bin")
         self.random_digit = command(self, "Show a Random &Test Digit", self._fetch, "R", "dice")
-        self.random_digit.setIconText("Random digit")
+        self.random_digit.setIconText("Random")
+        self.browse = command(self, "Open &Picture…", self._browse, "Ctrl+Shift+O", "picture")
+        self.copy = command(self, "&Copy the Number", self._copy, keys.Copy)
+        self.paste = command(self, "P&aste a Picture", self._paste, keys.Paste)
+        self.previous = command(self, "Pre&vious Digit", lambda: self._select(self._place - 1), ",")
+        self.next = command(self, "&Next Digit", lambda: self._select(self._place + 1), ".")
+
+    def _lay_out(self) -> None:
+        tools = row(
+            *map(tool_button, (self.pen, self.eraser)),
+            STRETCH,
+            *(tool_button(action, with_text=False) for action in (self.undo, self.redo)),
+            *map(tool_button, (self.clear, self.random_digit)),
+            tool_button(self.browse, with_text=False),
+            gap=6,
+        )
+        self._surface = QStackedWidget()
+        for view in (self.canvas, self.picture):
+            self._surface.addWidget(view)
+        self._pad = Card(column(tools, (self._surface, 1), self.caption, gap=10))
+        body = row(self._pad, (self.answer, 1), gap=MARGIN)
+        self.setLayout(column(self.notice, (body, 1), gap=MARGIN, margin=MARGIN))
 
     def _pick_tool(self) -> None:
         self.canvas.erasing = self.eraser.isChecked()
 
     def _fetch(self) -> None:
         task = self._session.workers.predictor.submit(tables.random_test_digit)
-        task.reported.connect(self._open_sample)
+        task.reported.connect(self.open_example)
         task.failed.connect(self.notice.warn)
 
-    def _open_sample(self, sample: tables.Sample) -> None:
-        self.open_image(sample.image, f"MNIST test row {sample.row:,}, labelled {sample.label}")
+    def _browse(self) -> None:
+        kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open a picture", "", kinds)[0]:
+            self.open_picture(Path(name))
+
+    def _copy(self) -> None:
+        if text := self.reading.text():
+            QGuiApplication.clipboard().setText(text)
+
+    def _paste(self) -> None:
+        if source := picture_in(QGuiApplication.clipboard().mimeData()):
+            self.open_picture(source)
+        else:
+            self.notice.inform("There is no picture on the clipboard.")
 
     def _offer_runs(self) -> None:
         for slot in self.answer.slots:
-            slot.offer(self._session.runs)
+            slot.offer_runs()
         self._read_afresh()
+
+    def _start_over(self) -> None:
+        self.reader.disregard()
+        self.notice.hide()
+        self._rest.stop()
+        self._place = 0
 
     def _read_afresh(self) -> None:
         self.reader.disregard()
         self._read()
 
     def _read(self) -> None:
-        drawing = self.canvas.drawing
-        self.undo.setEnabled(self.canvas.can_undo)
-        self.redo.setEnabled(self.canvas.can_redo)
-        origin = next((text for image, text in self._origins if image is drawing.base), None)
-        self.caption.setText(f"{origin} (edited)" if origin and drawing.strokes else origin or HINT)
+        page = self.history.page
+        self.undo.setEnabled(self.history.can_undo)
+        self.redo.setEnabled(self.history.can_redo)
+        self._describe()
+        self._surface.setCurrentWidget(self.picture if isinstance(page, Picture) else self.canvas)
+        if isinstance(page, Picture):
+            self.picture.show_picture(page)
+            page = replace(page, preview=None)  # the models need only the ink
         if not self.loaded:
             self.answer.show_nothing("Loading the models…", "You can start drawing.")
-        elif drawing.untouched:
-            self.reader.disregard()
-            self.answer.show_reading(Reading(None, []))
-        self.reader.ask(drawing, self.answer.runs)
+        elif isinstance(page, Drawing) and page.untouched:
+            self._accept(NOTHING)
+        self.reader.ask(page, self.answer.runs)
 
-    def _show(self, reading: Reading) -> None:
-        self.notice.hide()
-        self.answer.show_reading(reading)
+    def _describe(self) -> None:
+        page, text = self.history.page, HINT
+        if isinstance(page, Picture):
+            text = f"{page.name} · Clear brings the canvas back"
+        elif example := next((each for each in self._examples if each.image is page.base), None):
+            label = "" if example.label is None else f", labelled {example.label}"
+            text = example.origin + label + " (edited)" * bool(page.strokes)
+        self.caption.setText(text)
+
+    def _accept(self, answer: Reading) -> None:
+        self.reading = answer
+        self._show()
         self._finish_loading()
+
+    def _select(self, place: int) -> None:
+        self._place = place % max(1, len(self.reading.digits))
+        self._show()
+
+    def _show(self) -> None:
+        reading, digits = self.reading, self.reading.digits
+        on_picture = isinstance(self.history.page, Picture)
+        if not digits or not (self._rest.isActive() or self.canvas.pen_down):
+            self.doubtful = any(reading.doubts)
+        self._place = min(self._place, max(0, len(digits) - 1))
+        marks = zip(digits, reading.text().replace("\n", ""), reading.doubts, strict=True)
+        frames = [
+            Frame(digit.box, text + "?" * (doubt and self.doubtful), place == self._place)
+            for place, (digit, text, doubt) in enumerate(marks)
+        ]
+        self.picture.show_frames(frames if on_picture else [])
+        self.canvas.show_frames(frames if len(frames) > 1 else [])
+        if digits:
+            self.answer.show_reading(reading, self._place, self.doubtful)
+        elif on_picture:
+            self.answer.show_nothing("No ink found", "Try a closer or a sharper picture.")
+        else:
+            self.answer.show_nothing("No answer yet", "Both models read along as you draw.")
 
     def _fail(self, error: DigitpadError) -> None:
+        self._accept(NOTHING)
         self.notice.warn(error)
-        self.answer.show_nothing("No answer", "The models could not read this.")
-        self._finish_loading()
 
     def _finish_loading(self) -> None:
         if not self.loaded:

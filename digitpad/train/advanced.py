@@ -3,7 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QLineEdit,
+    QSizePolicy,
+    QWidget,
+)
 
 from digitpad.widgets.parts import GAP, Label, column
 from engine.nets.settings import LIMITS, Settings, parse_widths
@@ -18,6 +25,7 @@ FIELDS = {
     "validation": ("Validation share", 4, 0.05, "The share of the rows held out for scoring."),
     "seed": ("Seed", 0, 1, "Fixes the split, the first weights and the order of the rows."),
 }
+STYLES_TIP = "Also learn from generated digits in styles that MNIST lacks. It takes longer."
 
 
 class _Number(QDoubleSpinBox):
@@ -46,6 +54,9 @@ class Advanced(QWidget):
             number.setSingleStep(step)
             number.valueChanged.connect(partial(self._change, name))
             editors.append((title, tip, number))
+        self.styles = QCheckBox("Handwriting styles")
+        self.styles.setToolTip(STYLES_TIP)
+        self.styles.toggled.connect(self.edited)
         editors.insert(3, ("Layer widths", "Filters or units in each layer.", self.widths))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -56,11 +67,12 @@ class Advanced(QWidget):
             editor.setToolTip(tip)
             editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             grid.addLayout(column(Label(title, "muted"), editor, gap=1), *divmod(place, 2))
+        grid.addWidget(self.styles, grid.rowCount(), 0, 1, 2)
 
     def chosen(self) -> dict[str, object]:
         """Return what the user has changed. Everything else follows the recipe and the table."""
         widths = {"widths": parse_widths(self.widths.text())} if self._widths_changed else {}
-        return {**self._changed, **widths}
+        return {**self._changed, **widths, "styles": self.styles.isChecked()}
 
     def follow_recipe(self) -> None:
         """Forget the changes, except those that make runs comparable."""

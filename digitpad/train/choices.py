@@ -5,7 +5,7 @@ from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent, QStandardItemModel
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from digitpad.session import Session
 from digitpad.train.advanced import Advanced
@@ -14,6 +14,7 @@ from digitpad.widgets import theme
 from digitpad.widgets.parts import (
     GAP,
     button,
+    choice,
     column,
     command,
     form,
@@ -44,31 +45,28 @@ class Choices(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._has_cuda = False
+        self.found: training.Devices | None = None
         self.estimates = Estimates(session.workers.trainer)
         self.models = QButtonGroup(self)
         for place, model in enumerate(MODELS):
             option = button(model.upper(), self._follow_recipe, model)
             option.setCheckable(True)
-            option.setChecked(place == 0)
+            option.setChecked(place == 0 or model == session.preferences.get("train/model"))
             option.setToolTip(MODEL_TIPS[model])
             self.models.addButton(option, place)
-        self.recipes, self.devices = QComboBox(), QComboBox()
+        self.recipes = choice("Recipe", {name.title(): name for name in RECIPE_NAMES})
+        self.devices = choice("Device", {title: name for name, title in DEVICE_TITLES.items()})
         for place, name in enumerate(RECIPE_NAMES):
-            self.recipes.addItem(name.title(), name)
             self.recipes.setItemData(place, RECIPE_TIPS[name], Qt.ItemDataRole.ToolTipRole)
-        self.recipes.setCurrentIndex(RECIPE_NAMES.index(Request.recipe))
-        for choice, title in DEVICE_TITLES.items():
-            self.devices.addItem(title, choice)
+        for box, field in ((self.recipes, "recipe"), (self.devices, "device")):
+            places = map(
+                box.findData, (session.preferences.get(f"train/{field}"), getattr(Request, field))
+            )
+            box.setCurrentIndex(next(place for place in places if place >= 0))
         self.advanced = Advanced()
         self.advanced.hide()
         self.fold = command(self, "Advanced", self._toggle_advanced, icon="right")
 
-        for title, box in (("Recipe", self.recipes), ("Device", self.devices)):
-            box.setAccessibleName(title)
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
         models = row(*self.models.buttons())
         fields = form({"Model": models, "Recipe": self.recipes, "Device": self.devices})
         fold = row(tool_button(self.fold, kind="flat"), None)
@@ -120,8 +118,10 @@ class Choices(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        cuda = self._has_cuda and self.device != "cpu"
+        cuda = bool(self.found and self.found.cuda) and self.device != "cpu"
         self.advanced.show_defaults(self._plain_request().settings(self._session.rows, cuda))
+        for name in ("model", "recipe", "device"):
+            self._session.preferences.set(f"train/{name}", getattr(self._plain_request(), name))
         self.recipes.setToolTip(RECIPE_TIPS[self.recipes.currentData()])
         self._show_estimates()
         if self.isVisible():
@@ -145,7 +145,7 @@ class Choices(QWidget):
         cast(QStandardItemModel, self.devices.model()).item(cuda).setEnabled(bool(found.cuda))
         if not found.cuda and self.device == "cuda":
             self.devices.setCurrentIndex(0)
-        self._has_cuda = bool(found.cuda)
+        self.found = found
         self._refresh()
         view = self.devices.view()
         view.setMinimumWidth(min(640, view.sizeHintForColumn(0) + 2 * GAP))

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -16,8 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad.widgets import theme
-from digitpad.widgets.parts import CENTRE
+from digitpad.widgets.parts import CENTRE, Index
 from digitpad.wording import counted
+from engine.analysis.answers import percent
+from engine.analysis.predictions import shading, shares
 from engine.arrays import DIGITS
 
 HEADER = 22
@@ -48,6 +50,8 @@ class ConfusionMatrix(QTableWidget):
             header.setSectionsClickable(False)
             header.setHighlightSections(False)
             header.setDefaultAlignment(CENTRE)
+        for true, predicted in product(range(DIGITS), repeat=2):
+            self.setItem(true, predicted, QTableWidgetItem())
         self.setMinimumSize(HEADER + 24 * DIGITS, HEADER + 24 * DIGITS)
 
     @property
@@ -55,15 +59,18 @@ class ConfusionMatrix(QTableWidget):
         """The chosen true and predicted digit."""
         return next(((index.row(), index.column()) for index in self.selectedIndexes()), None)
 
-    def show_counts(self, counts: NDArray[np.int64], strengths: NDArray[np.float64]) -> None:
-        self.clearSelection()
+    def show_counts(self, counts: NDArray[np.int64], as_shares: bool) -> None:
+        strengths, parts = shading(counts), shares(counts)
         for true, predicted in product(range(DIGITS), repeat=2):
-            count = int(counts[true, predicted])
-            item = QTableWidgetItem(str(count) if count else "")
+            count, part = int(counts[true, predicted]), float(parts[true, predicted])
+            item = self.item(true, predicted)
+            assert item
+            item.setText("" if not count else percent(part, 1)[:-1] if as_shares else str(count))
             item.setData(STRENGTH, float(strengths[true, predicted]))
-            item.setToolTip(f"{counted(count, 'image')} of {true} read as {predicted}")
+            item.setToolTip(
+                f"{counted(count, 'image')} of {true} read as {predicted}: {percent(part)}"
+            )
             item.setData(Qt.ItemDataRole.AccessibleTextRole, item.toolTip())
-            self.setItem(true, predicted, item)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         width, height = ((length - HEADER) // DIGITS for length in (self.width(), self.height()))
@@ -77,7 +84,7 @@ class _Cell(QStyledItemDelegate):
         self,
         painter: QPainter,
         option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
+        index: Index,
     ) -> None:
         colours, text = theme.current(), index.data()
         right = index.row() == index.column()

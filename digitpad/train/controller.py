@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from digitpad.child import Command
 from digitpad.session import Session
+from digitpad.workers import Task
 from engine.jobs import training
 from engine.nets.settings import DeviceChoice
 from engine.progress import CurvePoint, Progress
@@ -23,6 +24,8 @@ class Training(QObject):
     saved = Signal(object)
     failed = Signal(object)
 
+    _task: Task
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -35,8 +38,8 @@ class Training(QObject):
         return self.state != "idle"
 
     def start(self, request: training.Request) -> None:
-        table = self._session.table
-        self._submit(training.train, table.stash if table else None, request)
+        opened = self._session.opened
+        self._submit(training.train, opened.table if opened else None, request)
 
     def refit(self, run: Run, device: DeviceChoice) -> None:
         self._submit(training.refit, run, device)
@@ -53,14 +56,16 @@ class Training(QObject):
 
     def _submit(self, job: Callable[..., Iterator[object]], *arguments: object) -> None:
         session = self._session
-        task = session.workers.trainer.submit(job, session.store, *arguments, controlled=True)
+        task = self._task = session.workers.trainer.submit(
+            job, session.store, *arguments, controlled=True
+        )
         task.reported.connect(self._receive)
         task.failed.connect(self.failed)
         task.finished.connect(self._finish)
         self._become("running")
 
     def _tell(self, command: Command, state: State) -> None:
-        self._session.workers.trainer.tell(command)
+        self._task.tell(command)
         self._become(state)
 
     def _become(self, state: State) -> None:

@@ -2,20 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from html import escape
 from math import log10
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from digitpad.widgets import theme
-from digitpad.widgets.parts import MARGIN, RIGHT, ElidedLabel, Label, column, row
+from digitpad.widgets.chart import Chart
+from digitpad.widgets.parts import MARGIN, row
 from engine.analysis.answers import percent
 from engine.nets.settings import Model
 from engine.progress import CurvePoint
 
-SERIES = ("training", "validation")
+STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    rows: str  # "training" or "validation"
+    history: list[CurvePoint]
+    model: Model | None  # which gives it its colour
+    style: int = 0
+
+    def points(self, measure: str) -> list[tuple[float, float]]:
+        points = ((point.epoch, getattr(point, f"{self.rows}_{measure}")) for point in self.history)
+        return [(epoch, value) for epoch, value in points if value is not None]
 
 
 @dataclass(frozen=True)
@@ -44,99 +59,87 @@ ACCURACY = Scale(
 )
 
 
-class Plot(QWidget):
+class CurvePlot(Chart):
     def __init__(self, scale: Scale) -> None:
-        super().__init__()
+        super().__init__(scale.measure.title(), "Epoch")
         self._scale = scale
-        self._history: list[CurvePoint] = []
-        self._model: Model = "cnn"
-        self.readout = ElidedLabel(kind="muted")
-        self.readout.setAlignment(RIGHT)
-        self.view = pg.PlotWidget(enableMenu=False)
-        self.view.setAccessibleName(f"{scale.measure.title()} curves")
-        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.item = plot = self.view.getPlotItem()
-        plot.setMouseEnabled(False, False)
-        plot.hideButtons()
-        plot.showGrid(y=True, alpha=0.16)
-        plot.getAxis("left").setTicks(
-            [[(scale.height(at), text) for at, text in scale.ticks.items()]]
-        )
-        plot.getAxis("left").setWidth(48)
-        plot.getAxis("bottom").setStyle(maxTickLevel=0, tickLength=4)
-        plot.getAxis("bottom").enableAutoSIPrefix(False)
-        self.legend = plot.addLegend(offset=scale.legend_corner)
-        self.curves = {name: pg.PlotCurveItem(name=name.title(), antialias=True) for name in SERIES}
+        self._series: list[Series] = []
+        self.curves: list[pg.PlotCurveItem] = []
+        ticks = [(scale.height(at), text) for at, text in scale.ticks.items()]
+        self.item.getAxis("left").setTicks([ticks])
+        self.legend = self.item.addLegend(offset=scale.legend_corner)
         self.marker = pg.ScatterPlotItem(size=8, pen=None)
-        for drawn in (*self.curves.values(), self.marker):
-            plot.addItem(drawn)
-        self.view.scene().sigMouseMoved.connect(self._hover)
-        heading = Label(scale.measure.title(), "heading")
-        self.setLayout(column(row(heading, (self.readout, 1)), (self.view, 1), gap=4))
-        self._restyle()
+        self.item.addItem(self.marker)
 
-    def show_history(self, history: list[CurvePoint], epochs: int, model: Model) -> None:
-        self._history = history
-        if model != self._model:
-            self._model = model
-            self._restyle()
-        heights = []
-        for name, curve in self.curves.items():
-            points = [(point.epoch, self._values(point).get(name)) for point in history]
-            ys = [self._scale.height(value) for _, value in points if value is not None]
-            curve.setData([epoch for epoch, value in points if value is not None], ys)
-            heights += ys
-        low, high = (min(heights), max(heights)) if heights else (0.0, 0.0)
-        slack = max(0.12, (0.9 - (high - low)) / 2)  # at least two ticks are always in view
+    def show_series(self, series: list[Series], epochs: float) -> None:
+        series = [each for each in series if each.points(self._scale.measure)]
+        before, self._series = self._series, series
         self.item.setXRange(0, epochs, padding=0.02)
-        self.item.setYRange(low - slack, high + slack, padding=0)
-        self._read_out(history[-1] if history else None)
+        if _looks(before) == _looks(series):
+            self._plot()
+        else:
+            self.redraw()
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self._read_out(self._history[-1] if self._history else None)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self._restyle()
-
-    def _values(self, point: CurvePoint) -> dict[str, float]:
-        values = {name: getattr(point, f"{name}_{self._scale.measure}") for name in SERIES}
-        return {name: value for name, value in values.items() if value is not None}
-
-    def _hover(self, position: QPointF) -> None:
-        epoch = self.item.vb.mapSceneToView(position).x()
-        self._read_out(min(self._history, key=lambda at: abs(at.epoch - epoch), default=None))
-
-    def _read_out(self, point: CurvePoint | None) -> None:
-        values = self._values(point) if point else {}
-        heights = [self._scale.height(value) for value in values.values()]
-        epoch = point.epoch if point else 0
-        brushes = [self.curves[name].opts["pen"].color() for name in values]
-        self.marker.setData([epoch] * len(heights), heights, brush=brushes or None)
-        words = [f"{name} {self._scale.text(value)}" for name, value in values.items()]
-        self.readout.setText(" · ".join([f"epoch {round(epoch, 2):g}", *words]) if point else "")
-
-    def _restyle(self) -> None:
+    def redraw(self) -> None:
         colours = theme.current()
-        self.view.setBackground(QColor(colours.card))
-        for side in ("left", "bottom"):
-            axis = self.item.getAxis(side)
-            axis.setPen(colours.line)
-            axis.setTickPen(colours.muted)
-            axis.setTextPen(colours.muted)
-        self.item.setLabel("bottom", "Epoch", color=colours.muted)
-        self.curves["training"].setPen(colours.muted, width=2, style=Qt.PenStyle.DashLine)
-        self.curves["validation"].setPen(colours.of(self._model), width=2.5)
-        for _, label in self.legend.items:
-            label.setText(label.text, color=colours.text)
+        for curve in self.curves:
+            self.item.removeItem(curve)
+        self.legend.setLabelTextColor(colours.text)
+        self.curves = []
+        for each in self._series:
+            colour = colours.of(each.model) if each.model else QColor(colours.muted)
+            pen = pg.mkPen(colour, width=2.2, style=STYLES[each.style % len(STYLES)])
+            name = escape(each.name[:30])  # a legend is HTML
+            self.curves.append(pg.PlotCurveItem(pen=pen, name=name, antialias=True))
+            self.item.addItem(self.curves[-1])
+        self._plot()
+
+    def read_out(self, x: float | None) -> None:
+        """Mark each curve at its point nearest an epoch, or at its end."""
+        nearest = [
+            min(
+                each.points(self._scale.measure),
+                key=lambda at: -at[0] if x is None else abs(at[0] - x),
+            )
+            for each in self._series
+        ]
+        spots = [
+            {"pos": (epoch, self._scale.height(value)), "brush": curve.opts["pen"].color()}
+            for (epoch, value), curve in zip(nearest, self.curves, strict=True)
+        ]
+        self.marker.setData(spots)
+        pairs = zip(self._series, nearest, strict=True)
+        words = [f"{each.name} {self._scale.text(value)}" for each, (_, value) in pairs]
+        if len({epoch for epoch, _ in nearest}) == 1:
+            words.insert(0, f"Epoch {round(nearest[0][0], 2):g}")
+        self.readout.setText(" · ".join(words))
+
+    def _plot(self) -> None:
+        heights = []
+        for each, curve in zip(self._series, self.curves, strict=True):
+            epochs, values = zip(*each.points(self._scale.measure), strict=True)
+            heights += (own := list(map(self._scale.height, values)))
+            curve.setData(list(epochs), own)
+        low, high = min(heights, default=0), max(heights, default=0)
+        slack = max(0.12, (0.9 - (high - low)) / 2)  # at least two ticks are always in view
+        self.item.setYRange(low - slack, high + slack, padding=0)
+        self.read_out(None)
+
+
+def _looks(series: list[Series]) -> list[object]:
+    return [(each.name, each.model, each.style) for each in series]
 
 
 class Curves(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.loss, self.accuracy = Plot(LOSS), Plot(ACCURACY)
+        self.loss, self.accuracy = CurvePlot(LOSS), CurvePlot(ACCURACY)
         self.setLayout(row((self.loss, 1), (self.accuracy, 1), gap=MARGIN + 8))
 
     def show_history(self, history: list[CurvePoint], epochs: int, model: Model) -> None:
+        training = Series("Training", "training", history, None, style=1)
+        self.show_series([training, Series("Validation", "validation", history, model)], epochs)
+
+    def show_series(self, series: list[Series], epochs: float) -> None:
         for plot in (self.loss, self.accuracy):
-            plot.show_history(history, epochs, model)
+            plot.show_series(series, epochs)

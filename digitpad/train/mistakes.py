@@ -1,101 +1,91 @@
 """A run's mistakes: the confusion matrix, the gallery, and one image close up."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
+from digitpad import figures
+from digitpad.session import Session
 from digitpad.train.confusion import ConfusionMatrix
-from digitpad.train.gallery import Gallery
-from digitpad.widgets.bars import Bars
-from digitpad.widgets.digits import DigitView
-from digitpad.widgets.parts import (
-    CENTRE,
-    MARGIN,
-    STRETCH,
-    ElidedLabel,
-    button,
-    column,
-    holder,
-    plain_tip,
-    row,
-)
+from digitpad.widgets.gallery import Gallery
+from digitpad.widgets.inspector import Inspector
+from digitpad.widgets.parts import MARGIN, ElidedLabel, choice, column, row
+from digitpad.widgets.saving import csv_button, png_button
 from digitpad.wording import counted
-from engine.analysis.answers import Answer
-from engine.analysis.predictions import Predictions, shading
+from engine.analysis.predictions import Predictions, shares
 from engine.runs.run import Run
 
 
 class Mistakes(QWidget):
-    opened = Signal(object, object, str)  # the run, the image, and where that is from
-
-    _run: Run
     _predictions: Predictions
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.matrix, self.gallery = ConfusionMatrix(), Gallery()
-        self.heading, self.order = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
-        self.show_all = button("All mistakes", self.matrix.clearSelection)
-        self.picture = DigitView("The selected image")
-        self.verdict, self.origin = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
-        self.bars = Bars("Probabilities for the selected image")
-        for label in (self.verdict, self.origin):
-            label.setAlignment(CENTRE)
-        self._detail = holder(
-            column(
-                row(STRETCH, self.picture, STRETCH),
-                column(self.verdict, self.origin, gap=0),
-                (self.bars, 1),
-                button("Open on the canvas", self._open),
-            )
+        self.matrix, self.gallery = ConfusionMatrix(), Gallery("Gallery of mistakes")
+        self.inspector = Inspector(session).following(self.gallery)
+        self.units = choice("Matrix units", {"Counts": False, "Per cent of each digit": True})
+        self.kind = choice(
+            "Images shown", {"All mistakes": "mistakes", "Likely wrong labels": "labels"}
         )
-        self._detail.setFixedWidth(180)
-        policy = self._detail.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._detail.setSizePolicy(policy)
-
-        title = ElidedLabel("Confusion matrix", "heading")
+        self.order = choice(
+            "Order", {"By confidence": "confidence", "By loss": "loss", "By row": "row"}
+        )
+        self.summary = ElidedLabel(kind="muted")
+        saves = (
+            png_button("Confusion matrix", self.matrix),
+            csv_button("Confusion matrix", self, self._matrix_table),
+        )
         axes = ElidedLabel("True digit down, predicted digit across", "muted")
-        left = column(column(title, axes, gap=0), (self.matrix, 1))
-        above = row((column(self.heading, self.order, gap=0), 1), self.show_all)
-        middle = column(above, (self.gallery, 1))
-        self.setLayout(row((left, 11), (middle, 10), self._detail, gap=MARGIN))
+        left = column(row((self.units, 1), *saves, gap=2), axes, (self.matrix, 1), gap=4)
+        above = row((self.kind, 6), (self.order, 5), gap=6)
+        middle = column(above, self.summary, (self.gallery, 1), gap=4)
+        self.setLayout(row((left, 11), (middle, 10), self.inspector, gap=MARGIN))
 
-        self.matrix.itemSelectionChanged.connect(self._filter)
-        self.gallery.selectionModel().currentChanged.connect(self._show_example)
-        self.gallery.doubleClicked.connect(self._open)
+        self.matrix.itemSelectionChanged.connect(self._follow_cell)
+        self.kind.activated.connect(self._follow_kind)
+        self.order.currentIndexChanged.connect(self._filter)
+        self.units.currentIndexChanged.connect(self._fill_matrix)
 
     def show_run(self, run: Run, predictions: Predictions) -> None:
-        self._run, self._predictions = run, predictions
-        counts = predictions.confusion()
-        self.matrix.show_counts(counts, shading(counts))
+        self.inspector.run, self._predictions = run, predictions
+        self._fill_matrix()
+        if self.kind.currentData() == "cell":
+            self.kind.setCurrentIndex(0)
+        self._follow_kind()
+
+    def _fill_matrix(self) -> None:
+        self.matrix.show_counts(self._predictions.confusion, self.units.currentData())
+
+    def _matrix_table(self) -> figures.Table:
+        counts = self._predictions.confusion
+        return figures.confusion((shares(counts) if self.units.currentData() else counts).tolist())
+
+    def _follow_cell(self) -> None:
+        """A chosen cell joins the list of what to show, so that the list can lead back."""
+        self.kind.removeItem(2)
+        if cell := self.matrix.cell:
+            self.kind.addItem(f"{cell[0]} read as {cell[1]}", "cell")
+        self.kind.setCurrentIndex(2 if cell else 0)
+        self._filter()
+
+    def _follow_kind(self) -> None:
+        if self.kind.currentData() != "cell":
+            self.kind.removeItem(2)
+            with QSignalBlocker(self.matrix):
+                self.matrix.clearSelection()
         self._filter()
 
     def _filter(self) -> None:
+        predictions, order = self._predictions, self.order.currentData()
+        by_label = self.kind.currentData() == "labels"
+        self.order.setEnabled(not by_label)
         if cell := self.matrix.cell:
-            places = self._predictions.in_cell(*cell)
-            self.heading.setText(f"{cell[0]} read as {cell[1]}")
-            self.order.setText(counted(len(places), "image"))
+            places = predictions.in_cell(*cell, order)
+            self.summary.setText(counted(len(places), "image"))
+        elif by_label:
+            places = predictions.likely_wrong_labels()
+            self.summary.setText("The labels hardest to believe come first")
         else:
-            places = self._predictions.mistakes()
-            self.heading.setText(counted(len(places), "mistake"))
-            rows = counted(len(self._predictions.labels), "validation image")
-            self.order.setText(f"In {rows}, worst first")
-        self.show_all.setVisible(cell is not None)
-        self.gallery.show_places(self._predictions, places)
-        self._show_example()
-
-    def _show_example(self) -> None:
-        example, record = self.gallery.example, self._run.record
-        self._detail.setVisible(example is not None)
-        if example:
-            self.picture.show_image(example.image)
-            digit = Answer.of(example.probabilities).digit
-            self.verdict.setText(f"Labelled {example.label}, read as {digit}")
-            self.origin.setText(f"Row {example.row:,} of {record.data.name}")
-            self.origin.setToolTip(plain_tip(f"{self.origin.text()}, not counting the header"))
-            self.bars.show_probabilities(record.settings.model, example.probabilities)
-
-    def _open(self) -> None:
-        if example := self.gallery.example:
-            origin = f"{self.origin.text()}, labelled {example.label}"
-            self.opened.emit(self._run, example.image, origin)
+            places = predictions.mistakes(order)
+            rows = counted(len(predictions.labels), "image")
+            self.summary.setText(f"{counted(len(places), 'mistake')} in {rows}")
+        self.gallery.show_examples(len(places), lambda place: predictions.example(places[place]))

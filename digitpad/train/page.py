@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QScrollArea, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from digitpad.session import Session
 from digitpad.train.choices import Choices
@@ -20,15 +20,15 @@ from digitpad.widgets.parts import (
     STRETCH,
     Card,
     Label,
+    ask_for_table,
     column,
     command,
-    holder,
     row,
+    scrolling,
     tool_button,
 )
-from digitpad.wording import TABLE_FILTER
 from engine.errors import DigitpadError
-from engine.jobs import scoring
+from engine.runs.drafts import UnsavedRunError
 from engine.runs.run import Run
 
 SIDE_WIDTH = 340
@@ -44,10 +44,11 @@ class TrainPage(QWidget):
         self._session = session
         self.training = Training(session)
         self.notice, self.choices, self.runs = Notice(), Choices(session), RunList()
+        self._unsaved = Notice()
         self._make_commands()
         controls = (self.start, self.pause, self.stop)
         self.setup = SetupCard(session, self.training, self.choices, self.open_table, controls)
-        self.results = ResultsCard(self.start, self.use, self.refit, self.export)
+        self.results = ResultsCard(session, self.start, self.use, self.refit, self.export)
         self._lay_out()
 
         self.runs.addActions([self.use, self.refit, self.export, self.rename, self.delete])
@@ -57,8 +58,8 @@ class TrainPage(QWidget):
         self.training.curve_grew.connect(self._show_live)
         self.training.saved.connect(self._show_saved)
         self.training.failed.connect(self._warn)
-        session.loading_failed.connect(self._warn)
-        session.loading_changed.connect(self._enable_commands)
+        session.loader.failed.connect(self._warn)
+        session.loader.changed.connect(self._enable_commands)
         session.table_changed.connect(self.notice.hide)
         session.runs_changed.connect(self._list_runs)
         self._list_runs(select=next((run.id for run in session.runs if not run.builtin), None))
@@ -73,9 +74,7 @@ class TrainPage(QWidget):
 
     def restore(self, deleted: Run) -> None:
         with self._reporting():
-            run = self._session.store.restore(deleted)
-            self._session.refresh_runs()
-            self._list_runs(select=run.id)
+            self._select(self._session.store.restore(deleted))
 
     def _make_commands(self) -> None:
         self.open_table = command(
@@ -94,6 +93,7 @@ class TrainPage(QWidget):
             self, "&Use on the Draw Tab", lambda: self.run_used.emit(self.run), "Ctrl+U"
         )
         self.refit = command(self, "Re&fit on All Rows", self._refit)
+        self.add = command(self, "&Add from a Folder…", self._add)
         self.rename = command(self, "&Rename…", self._rename, "F2", "pen")
         self.delete = command(self, "&Delete", self._delete, "Del", "bin")
         self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -102,20 +102,37 @@ class TrainPage(QWidget):
         tools = (tool_button(action, False, "flat") for action in (self.rename, self.delete))
         heading = row(Label("Runs", "heading"), STRETCH, *tools, gap=2)
         listed = Card(column(heading, (self.runs, 1), gap=4))
-        side = QScrollArea(widgetResizable=True)
-        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side.setWidget(holder(column(self.setup, (listed, 1), gap=MARGIN)))
+        side = scrolling(column(self.setup, (listed, 1), gap=MARGIN))
         side.setFixedWidth(SIDE_WIDTH)
-        main = column(self.notice, (self.results, 1), gap=MARGIN)
+        main = column(self._unsaved, self.notice, (self.results, 1), gap=MARGIN)
         self.setLayout(row(side, (main, 1), gap=MARGIN, margin=MARGIN))
 
     def _browse(self) -> None:
-        table = self._session.table
-        folder = str(table.path.parent) if table else ""
-        name, _ = QFileDialog.getOpenFileName(self, "Open training data", folder, TABLE_FILTER)
-        if name:
-            self._session.open_table(Path(name))
+        folder = next((str(path.parent) for path in self._session.preferences.recent), "")
+        if path := ask_for_table(self, "Open training data", folder):
+            self._session.open_table(path)
+
+    def _add(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose a run's folder"):
+            with self._reporting():
+                self._select(self._session.store.add_copy(Run.open(Path(folder))))
+
+    def _save_elsewhere(self, unsaved: UnsavedRunError) -> None:
+        folder = QFileDialog.getExistingDirectory(self, "Save the run in")
+        try:
+            if folder:
+                saved = unsaved.save_in(Path(folder)).folder
+                self._unsaved.hide()
+                self.notice.inform(f"The run is in {saved}. Run > Add from a Folder brings it in.")
+                return
+        except DigitpadError as error:
+            self.notice.warn(error)
+        self._unsaved.show()
+
+    def _select(self, run: Run) -> None:
+        self._session.refresh_runs()
+        self._list_runs(select=run.id)
+        self.attention_needed.emit()
 
     def _start(self) -> None:
         self.notice.hide()
@@ -171,16 +188,16 @@ class TrainPage(QWidget):
 
     def _show_saved(self) -> None:
         self._session.refresh_runs()  # the selection passes from the live entry to the newest run
-        self._session.workers.files.submit(scoring.prepare)
 
     def _follow_training(self) -> None:
         if not self.training.active and any(entry.key == LIVE for entry in self.runs.entries):
-            self._list_runs()  # it failed, and left no run
+            self._session.refresh_runs()  # it failed, and may have left its last epoch
+            self._list_runs()
         self._enable_commands()
 
     def _enable_commands(self) -> None:
         run, idle = self.run, not self.training.active
-        self.start.setEnabled(idle and not self._session.loading)
+        self.start.setEnabled(idle and not self._session.loader.busy)
         for action in (self.pause, self.stop):
             action.setEnabled(self.training.state in ("running", "paused"))
         self.use.setEnabled(run is not None)
@@ -189,7 +206,12 @@ class TrainPage(QWidget):
             action.setEnabled(run is not None and not run.builtin)
 
     def _warn(self, error: DigitpadError) -> None:
-        self.notice.warn(error)
+        if isinstance(
+            error, UnsavedRunError
+        ):  # it has a notice of its own, which no other replaces
+            self._unsaved.warn(error, ("Save it elsewhere…", lambda: self._save_elsewhere(error)))
+        else:
+            self.notice.warn(error)
         self.attention_needed.emit()
 
     @contextmanager

@@ -2,109 +2,138 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
+from digitpad import figures
+from digitpad.session import Session
+from digitpad.train.compare import Compare
 from digitpad.train.curves import Curves
 from digitpad.train.mistakes import Mistakes
-from digitpad.widgets.parts import (
-    GAP,
-    RIGHT,
-    STRETCH,
-    Card,
-    ElidedLabel,
-    Label,
-    button,
-    button_for,
-    column,
-    empty_view,
-    holder,
-    row,
-)
+from digitpad.train.model import ModelView
+from digitpad.train.scored_on import ANOTHER, MNIST_TEST, ScoredOn
+from digitpad.train.scores import ScoresView
+from digitpad.widgets.lazy import Lazy
+from digitpad.widgets.parts import RIGHT, Card, ElidedLabel, Label, button_for, column, holder, row
+from digitpad.widgets.views import Placeholder, tab_widget
 from digitpad.wording import counted, duration
-from engine.analysis.answers import percent
+from engine.jobs.scoring import Evaluation
 from engine.jobs.training import Started
-from engine.progress import CurvePoint
+from engine.nets.recipes import recipe_of
+from engine.progress import CurvePoint, best_epoch
 from engine.runs.run import Run
 
 
 class ResultsCard(Card):
-    def __init__(self, start: QAction, use: QAction, refit: QAction, export: QAction) -> None:
+    _run: Run
+    _final_point: CurvePoint | None
+
+    def __init__(
+        self, session: Session, start: QAction, use: QAction, refit: QAction, export: QAction
+    ) -> None:
         super().__init__()
+        self._start = start
         self.title, self.detail = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
         self.score, self.score_kind = Label(kind="figure"), Label(kind="muted")
+        self.scope, self.scored_on = ElidedLabel(kind="muted"), ScoredOn(session.workers.files)
+        self.curves, self.scores, self.model = Lazy(Curves), Lazy(ScoresView), Lazy(ModelView)
+        self.mistakes = Lazy(lambda: Mistakes(session))
+        self.compare = Lazy(lambda: Compare(session))
+        self._scored = [Placeholder(view) for view in (self.mistakes, self.scores)]
+        self._finished = [Placeholder(view) for view in (self.model, self.compare)]
+        titles = ("Curves", "Mistakes", "Scores", "Model", "Compare")
+        self.tabs = tab_widget(
+            dict(zip(titles, [self.curves, *self._scored, *self._finished], strict=True))
+        )
+        self.tabs.setCornerWidget(self.scored_on)
+
+        names, score = (
+            column(self.title, self.detail, gap=0),
+            column(self.score, self.score_kind, gap=0),
+        )
+        for layout in (names, score):
+            layout.setAlignment(Qt.AlignmentFlag.AlignBottom)
         for label in (self.score, self.score_kind):
             label.setAlignment(RIGHT)
-        self.curves, self.mistakes = Curves(), Mistakes()
-        self.tabs = QTabWidget()
-        self._pending = empty_view(
-            "The mistakes appear here when training ends.",
-            button("Watch the curves", lambda: self.tabs.setCurrentIndex(0)),
-        )
-        self._unvalidated = empty_view(
-            "This run trained on every row, so it has no validation mistakes to show.",
-            button_for(start, "Train a new run"),
-        )
-        self._mistake_views = _stack(self.mistakes, self._pending, self._unvalidated)
-        for name, view in (("Curves", self.curves), ("Mistakes", self._mistake_views)):
-            page = holder(column(view))
-            page.setContentsMargins(0, GAP + 4, 0, 0)
-            self.tabs.addTab(page, name)
-
-        names = column(self.title, self.detail, gap=0)
-        figures = column(self.score, self.score_kind, gap=0)
-        for layout in (names, figures):
-            layout.setAlignment(Qt.AlignmentFlag.AlignBottom)
         buttons = row(
             button_for(use, "Use on the Draw tab"),
             button_for(refit, "Refit on all rows"),
-            STRETCH,
+            (self.scope, 1),
             button_for(export, "Export submission…", "primary"),
         )
-        self._run_view = holder(column(row((names, 1), figures), (self.tabs, 1), buttons))
-        self._nothing = empty_view(
-            "Train a model to see its curves and its mistakes here.",
-            button_for(start, "Start training"),
-        )
-        self._views = _stack(self._nothing, self._run_view)
-        self.fill(column(self._views))
+        self._whole = Placeholder(holder(column(row((names, 1), score), (self.tabs, 1), buttons)))
+        self.fill(column(self._whole))
+
+        self.scored_on.waiting.connect(lambda: self._show_no_scores("Scoring…"))
+        self.scored_on.evaluated.connect(self._show_evaluation)
+        self.scored_on.failed.connect(lambda error: self._show_no_scores(str(error), ANOTHER))
 
     def show_nothing(self) -> None:
-        self._views.setCurrentWidget(self._nothing)
+        self.scored_on.forget()
+        sentence = "Train a model to see its curves and its mistakes here."
+        self._whole.say(sentence, ("Start training", self._start.trigger))
 
     def show_live(self, live: Started, history: list[CurvePoint]) -> None:
         accuracy = history[-1].validation_accuracy if history else None
         self._show_heading(live.name, ["Training", live.data, live.device], accuracy, "so far")
-        self.curves.show_history(history, live.settings.epochs, live.settings.model)
-        self._mistake_views.setCurrentWidget(self._pending)
+        self.curves.fill(
+            lambda view: view.show_history(history, live.settings.epochs, live.settings.model)
+        )
+        self.scored_on.forget()
+        self.scored_on.setEnabled(False)
+        self.scope.clear()
+        watch = ("Watch the curves", lambda: self.tabs.setCurrentIndex(0))
+        for view in (*self._scored, *self._finished):
+            view.say("This appears when training ends.", watch)
 
     def show_run(self, run: Run) -> None:
-        record, history, validation = run.record, run.history(), run.validation()
-        settings = record.settings
+        record, history, settings = run.record, run.history(), run.record.settings
+        kept = best_epoch(history) if recipe_of(settings).keep_best_epoch else None
+        self._run = run
+        self._final_point = next((at for at in history[::-1] if kept in (None, at.epoch)), None)
         epochs = counted(settings.epochs, "epoch")
         if record.stopped and history:
             epochs = f"stopped after {round(history[-1].epoch, 2):g} of {epochs}"
-        rows = f"{record.training_rows:,} rows of {record.data.name}"
+        rows = (
+            f"{record.training_rows:,} rows of {record.data.name}" + " and styles" * settings.styles
+        )
         facts = [rows, epochs, f"{duration(record.train_seconds)} on {record.device}"]
-        whose = "of its parent run" if record.refit_of else ""
+        whose = "of its parent run" if record.refit_of else f"at epoch {kept}" if kept else ""
         self._show_heading(record.name, facts, record.validation_accuracy, whose)
-        self.curves.show_history(history, settings.epochs, settings.model)
-        if validation.accuracy is None:
-            self._mistake_views.setCurrentWidget(self._unvalidated)
+        self.curves.fill(lambda view: view.show_history(history, settings.epochs, settings.model))
+        self.model.fill(lambda view: view.show_record(record))
+        self.scored_on.setEnabled(True)
+        self.scored_on.show_run(run)
+        for view in self._finished:
+            view.reveal()
+
+    def _show_evaluation(self, evaluation: Evaluation) -> None:
+        run, scores, point = self._run, evaluation.scores, self._final_point
+        rows = (self.scored_on.table, self.scored_on.on_validation)
+        self.compare.fill(lambda view: view.show_run(run, *rows))
+        if scores is None and self.scored_on.on_validation:
+            self._show_no_scores(
+                "This run trained on every row, so it has none to validate on.", MNIST_TEST
+            )
+        elif scores is None:
+            self._show_no_scores(figures.scope(evaluation), ANOTHER)
         else:
-            self.mistakes.show_run(run, validation)
-            self._mistake_views.setCurrentWidget(self.mistakes)
+            self.scope.setText("" if self.scored_on.on_validation else figures.scope(evaluation))
+            self.mistakes.fill(lambda view: view.show_run(run, evaluation.predictions))
+            self.scores.fill(lambda view: view.show_scores(scores, point))
+            for view in self._scored:
+                view.reveal()
+        if not self.scored_on.on_validation and self.tabs.currentIndex() in (0, 3):
+            self.tabs.setCurrentIndex(2)  # the tab in view has nothing to show for it
+
+    def _show_no_scores(self, sentence: str, remedy: int | None = None) -> None:
+        self.scope.clear()
+        title = "Score it on MNIST's test set" if remedy == MNIST_TEST else "Choose another table…"
+        for view in self._scored:
+            view.say(sentence, (title, lambda: self.scored_on.choose(remedy)) if remedy else None)
 
     def _show_heading(self, name: str, facts: list[str], accuracy: float | None, note: str) -> None:
         self.title.setText(name)
         self.detail.setText(" · ".join(facts))
-        self.score.setText("–" if accuracy is None else percent(accuracy))
+        self.score.setText(figures.share(accuracy))
         kind = "no validation score" if accuracy is None else f"validation accuracy {note}"
         self.score_kind.setText(kind.strip())
-        self._views.setCurrentWidget(self._run_view)
-
-
-def _stack(*views: QWidget) -> QStackedWidget:
-    stack = QStackedWidget()
-    for view in views:
-        stack.addWidget(view)
-    return stack
+        self._whole.reveal()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -11,9 +11,9 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from digitpad.train.selection import paint_selection
 from digitpad.widgets import theme
-from digitpad.widgets.parts import LEFT, RIGHT
+from digitpad.widgets.parts import LEFT, RIGHT, Index
+from digitpad.widgets.selection import paint_selection
 from digitpad.wording import duration
 from engine.analysis.answers import percent
 from engine.jobs.training import Started
@@ -75,16 +75,14 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, 2 * option.fontMetrics.height() + 12)
 
     def paint(
         self,
         painter: QPainter,
         option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
+        index: Index,
     ) -> None:
         entry, colours = self._view.entries[index.row()], theme.current()
         area = QRectF(option.rect).adjusted(0, 1, 0, -1)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QProgressBar
 from digitpad.session import Session
 from digitpad.train.choices import Choices
 from digitpad.train.controller import Training
+from digitpad.widgets.loading_bar import LoadingBar
 from digitpad.widgets.parts import (
     Card,
     ElidedLabel,
@@ -42,13 +43,16 @@ class SetupCard(Card):
         self.status = ElidedLabel(kind="muted")
         buttons = row(self.pause, button_for(stop, "Stop"))
         self._running = holder(column(self.bar, self.status, buttons, gap=6))
-        data = row(
-            (column(self.data_name, self.data_detail, gap=0), 1), button_for(open_table, "Open…")
+        names = column(self.data_name, self.data_detail, gap=0)
+        self._data = holder(row((names, 1), button_for(open_table, "Open…")))
+        self.fill(
+            column(
+                self._data, LoadingBar(session.loader), choices, self.start, self._running, gap=10
+            )
         )
-        self.fill(column(data, choices, self.start, self._running, gap=10))
 
         session.table_changed.connect(self._show_data)
-        session.loading_changed.connect(self._show_data)
+        session.loader.changed.connect(self._show_data)
         training.state_changed.connect(self._show_state)
         training.progressed.connect(self._show_progress)
         training.saved.connect(self._show_saved)
@@ -56,14 +60,13 @@ class SetupCard(Card):
         self._show_state()
 
     def _show_data(self) -> None:
-        table, rows = self._session.table, counted(self._session.rows, "row")
-        if path := self._session.loading:
-            name, detail = path.name, "Reading…"
-        elif table is None:
-            name, detail = "Built-in MNIST", f"{rows} · or drop train.csv"
-        else:
-            name, path = table.stash.summary.name, table.path
-            detail = rows + (f" · {table.test_path.name} found" if table.test_path else "")
+        opened, rows = self._session.opened, counted(self._session.rows, "row")
+        name, path, detail = "Built-in MNIST", None, f"{rows} · or drop train.csv"
+        if opened:
+            name, path, test = opened.table.summary.name, opened.table.path, opened.test_path
+            found = "" if test is None else "test table" if test == path else test.name
+            detail = f"{rows} · {found} found" if found else rows
+        self._data.setHidden(self._session.loader.busy)
         self.data_name.setText(name)
         self.data_name.setToolTip(plain_tip(str(path)) if path else "")
         self.data_detail.setText(detail)

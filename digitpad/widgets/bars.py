@@ -1,7 +1,7 @@
 """One model's ten probabilities."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.widgets import theme
@@ -12,14 +12,21 @@ from engine.nets.settings import Model
 
 
 class Bars(QWidget):
-    def __init__(self, name: str) -> None:
+    clicked = Signal(int)
+
+    def __init__(self, name: str, clickable: bool = False) -> None:
         super().__init__()
+        self._marked: int | None = None
+        self._full = 1.0  # the share that fills a bar
+        if clickable:
+            self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.model: Model = "cnn"
         self.probabilities: Probabilities | None = None
         self._answer: int | None = None
         self._texts = [""] * DIGITS
         self.setAccessibleName(name)
-        self.setMinimumSize(140, DIGITS * 17)
+        self.setMinimumSize(140, DIGITS * 15)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_probabilities(self, model: Model, probabilities: Probabilities | None) -> None:
@@ -31,6 +38,26 @@ class Bars(QWidget):
         spoken = (f"{digit}: {text}" for digit, text in enumerate(self._texts) if text)
         self.setAccessibleDescription(", ".join(spoken))
         self.update()
+
+    def show_spread(self, model: Model, shares: Probabilities) -> None:
+        """Show shares of a whole, none of which is an answer."""
+        self.show_probabilities(model, shares)
+        self._answer, self._full = None, float(shares.max())
+
+    def mark(self, digit: int | None) -> None:
+        self._marked = digit
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit(
+            min(DIGITS - 1, max(0, int(event.position().y() * DIGITS / self.height())))
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text() in list("0123456789"):
+            self.clicked.emit(int(event.text()))
+        else:
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.current()
@@ -51,10 +78,13 @@ class Bars(QWidget):
 
                 top = round(line.center().y() - thickness / 2)
                 bar = QRectF(18, top, self.width() - 18 - figures, thickness)
-                painter.setPen(Qt.PenStyle.NoPen)
+                ringed = digit == self._marked or self.hasFocus()
+                ring = QColor(colours.text if digit == self._marked else colours.cnn)
+                painter.setPen(ring if ringed else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colours.fill))
                 painter.drawRoundedRect(bar, 3, 3)
+                painter.setPen(Qt.PenStyle.NoPen)
                 if self.probabilities is not None:
-                    bar.setWidth(bar.width() * float(self.probabilities[digit]))
+                    bar.setWidth(bar.width() * float(self.probabilities[digit]) / self._full)
                     painter.setBrush(theme.faded(colours.of(self.model), 1 if chosen else 0.6))
                     painter.drawRoundedRect(bar, 3, 3)

@@ -21,9 +21,12 @@ def crisp_square(area: QRectF, scale: float) -> QRectF:
     return QRectF(round(corner.x()) / scale, round(corner.y()) / scale, side, side)
 
 
-def paint_digit(painter: QPainter, area: QRectF, image: Images | None) -> QRectF:
+def paint_digit(
+    painter: QPainter, area: QRectF, image: Images | None, crisp: bool = True
+) -> QRectF:
     """Paint an image, or blank paper for None, and return the square that it took."""
-    square = crisp_square(area, painter.device().devicePixelRatioF())
+    square = crisp_square(area, painter.device().devicePixelRatioF()) if crisp else area
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not crisp)
     if image is None:
         painter.fillRect(square, _paper)
         return square

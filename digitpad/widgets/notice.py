@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
-from digitpad.widgets.parts import Label, button, column, command, row, tool_button
+from digitpad.widgets.parts import Label, button, command, row, tool_button
 
 Remedy = tuple[str, Callable[[], object]]
 
 
 class Notice(QFrame):
-    def __init__(self, stacked: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.message = Label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -20,10 +20,7 @@ class Notice(QFrame):
         self.buttons: list[QPushButton] = []
         self._remedies = row()
         dismiss = tool_button(command(self, "Dismiss", self.hide, icon="close"), False, "flat")
-        if stacked:
-            layout = column(row((self.message, 1), dismiss), row(self._remedies, None))
-        else:
-            layout = row((self.message, 1), self._remedies, dismiss)
+        layout = row((self.message, 1), self._remedies, dismiss)
         layout.setContentsMargins(12, 8, 6, 8)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

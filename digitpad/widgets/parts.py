@@ -1,18 +1,23 @@
 """Small builders that keep spacing, styling and plain text the same everywhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
+from pathlib import Path
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QFileDialog,
     QFrame,
     QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMessageBox,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -28,6 +33,9 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
+ROOT = QModelIndex()
+
+Index = QModelIndex | QPersistentModelIndex
 Item = QWidget | QLayout | None
 
 
@@ -52,6 +60,23 @@ class ElidedLabel(Label):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Tile(QWidget):
+    """A figure, under its name and over a note."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.figure, self.note = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
+        self.setLayout(column(ElidedLabel(name, "muted"), self.figure, self.note, gap=0))
+
+    def show_figure(self, figure: str, note: str) -> None:
+        self.figure.setText(figure)
+        self.note.setText(note)
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")
 
 
 def plain_tip(text: str) -> str:
@@ -158,7 +183,34 @@ def button_for(action: QAction, text: str, kind: str = "") -> QPushButton:
     return result
 
 
-def empty_view(sentence: str, remedy: QPushButton) -> QWidget:
-    label = Label(sentence, "muted", wrap=True)
-    label.setAlignment(CENTRE)
-    return holder(column(STRETCH, label, row(STRETCH, remedy, STRETCH), STRETCH, gap=MARGIN))
+def choice(name: str, options: Mapping[str, object]) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for text, value in options.items():
+        box.addItem(text, value)
+    return box
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(inside := holder(layout))
+    inside.setAutoFillBackground(False)
+    return area
+
+
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setWindowTitle(title)
+    box.setText(text)
+    return box
+
+
+def ask_for_table(parent: QWidget, title: str, start: str = "") -> Path | None:
+    kinds = "Digit tables (*.csv *.tsv *.txt *.zip *.gz *ubyte);;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(parent, title, start, kinds)
+    return Path(name) if name else None

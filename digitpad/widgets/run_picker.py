@@ -18,9 +18,9 @@ class RunPicker(QComboBox):
     def run(self) -> Run | None:
         return self._runs[self.currentIndex()] if self.currentIndex() >= 0 else None
 
-    def offer(self, runs: list[Run], fallback: str | None) -> None:
-        """List `runs` quietly, keeping the choice if it is still there and else the fallback id."""
-        wanted = (self.currentData(), fallback)
+    def offer(self, runs: list[Run], *fallbacks: str) -> None:
+        """List `runs` quietly, keeping the choice if it is still there and else a fallback id."""
+        wanted = (self.currentData(), *fallbacks)
         with QSignalBlocker(self):
             self._runs = runs
             self.clear()
@@ -32,4 +32,5 @@ class RunPicker(QComboBox):
             self.setCurrentIndex(next((place for place in places if place >= 0), -1))
 
     def choose(self, run: Run) -> None:
-        self.setCurrentIndex(self.findData(run.id))
+        if (place := self.findData(run.id)) >= 0:
+            self.setCurrentIndex(place)

@@ -1,10 +1,7 @@
 """From probabilities to an answer in words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import floor
-
-import numpy as np
 
 from engine.arrays import Probabilities
 
@@ -17,10 +14,6 @@ class Answer:
     @classmethod
     def of(cls, probabilities: Probabilities) -> "Answer":
         return cls(int(probabilities.argmax()), float(probabilities.max()))
-
-
-def disagree(opinions: Sequence[Probabilities]) -> bool:
-    return len({int(np.argmax(opinion)) for opinion in opinions}) > 1
 
 
 def percent(share: float, decimals: int = 2) -> str:

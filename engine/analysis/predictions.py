@@ -1,24 +1,22 @@
-"""A model's answers on labelled images, and what follows from them."""
+"""A model's answers on labelled images, and the mistakes among them."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.analysis.examples import Example
 from engine.arrays import DIGITS, Images, Labels, Probabilities, Rows
 
-
-@dataclass(frozen=True, eq=False)
-class Example:
-    image: Images
-    label: int
-    row: int  # in its table, from 1
-    probabilities: Probabilities
+Order = Literal["confidence", "loss", "row"]
+SUSPECTS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
+    source: str
     images: Images
     labels: Labels
     rows: Rows
@@ -28,29 +26,43 @@ class Predictions:
     def predicted(self) -> NDArray[np.int64]:
         return np.asarray(self.probabilities.argmax(axis=1))
 
-    @property
-    def accuracy(self) -> float | None:
-        return float((self.predicted == self.labels).mean()) if len(self.labels) else None
+    @cached_property
+    def losses(self) -> NDArray[np.float32]:
+        given = self.probabilities[np.arange(len(self.labels)), self.labels]
+        return np.asarray(-np.log(np.maximum(given, np.finfo(np.float32).tiny)))
 
+    @cached_property
     def confusion(self) -> NDArray[np.int64]:
-        """Count the images by true digit (rows) and predicted digit (columns)."""
+        """The images counted by true digit (rows) and predicted digit (columns)."""
         cells = self.labels.astype(np.int64) * DIGITS + self.predicted
         return np.bincount(cells, minlength=DIGITS**2).reshape(DIGITS, DIGITS)
 
-    def mistakes(self) -> Rows:
-        """Return the places of the wrong answers, the most confident first."""
-        wrong = np.flatnonzero(self.predicted != self.labels)
-        return wrong[np.argsort(-self.probabilities[wrong].max(axis=1), kind="stable")]
+    @property
+    def accuracy(self) -> float | None:
+        return float(self.confusion.trace() / len(self.labels)) if len(self.labels) else None
 
-    def in_cell(self, true: int, predicted: int) -> Rows:
-        """Return the places in a cell of the confusion matrix, the worst first."""
+    def mistakes(self, order: Order = "confidence") -> Rows:
+        return self._worst_first(np.flatnonzero(self.predicted != self.labels), order)
+
+    def in_cell(self, true: int, predicted: int, order: Order = "confidence") -> Rows:
         places = np.flatnonzero((self.labels == true) & (self.predicted == predicted))
-        confidence = self.probabilities[places, predicted]
-        return places[np.argsort(confidence if true == predicted else -confidence, kind="stable")]
+        return self._worst_first(places, "loss" if true == predicted and order != "row" else order)
+
+    def likely_wrong_labels(self) -> Rows:
+        """Return the places whose label the model finds hardest to believe, the hardest first."""
+        count = min(SUSPECTS, len(self.labels))
+        hardest = np.argpartition(-self.losses, count - 1)[:count] if count else self.rows
+        return self._worst_first(hardest, "loss")
 
     def example(self, place: int) -> Example:
-        label, row = int(self.labels[place]), int(self.rows[place]) + 1
-        return Example(self.images[place], label, row, self.probabilities[place])
+        row, label = int(self.rows[place]) + 1, int(self.labels[place])
+        return Example(self.source, row, self.images[place], label, self.probabilities[place])
+
+    def _worst_first(self, places: Rows, order: Order) -> Rows:
+        if order == "row":
+            return places
+        badness = self.losses[places] if order == "loss" else self.probabilities[places].max(axis=1)
+        return places[np.argsort(-badness, kind="stable")]
 
 
 def shading(confusion: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -58,3 +70,8 @@ def shading(confusion: NDArray[np.int64]) -> NDArray[np.float64]:
     diagonal = np.eye(DIGITS, dtype=bool)
     largest = np.where(diagonal, confusion[diagonal].max(), confusion[~diagonal].max())
     return np.asarray(confusion / np.maximum(largest, 1))
+
+
+def shares(confusion: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Return each count as a share of its true digit's images."""
+    return np.asarray(confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1))

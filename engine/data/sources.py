@@ -4,15 +4,18 @@ import gzip
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Literal, TypeVar, cast
 
+import numpy as np
+
+from engine.arrays import Images
 from engine.data import idx
-from engine.data.table import DigitTable
-from engine.data.text_table import read_text_table
+from engine.data.table import DigitTable, TableSummary, check_row_count, check_size
+from engine.data.text_table import MAX_TITLE_LINES, read_text_table
 from engine.errors import DigitpadError, explained
 from engine.files import ASSETS
 
@@ -21,6 +24,7 @@ Entry = Path | zipfile.Path
 AnyEntry = TypeVar("AnyEntry", Path, zipfile.Path)
 
 TABLE_NAME = re.compile(r"[^.].*(\.(csv|tsv|txt)|idx3.ubyte)(\.gz|\.zip)?")
+LONG_TABLE = 100_000  # lines
 ROLE_WORDS = {"train": "train", "test": "test|t10k"}
 DAMAGE = (EOFError, UnicodeError, NotImplementedError, zlib.error, zipfile.BadZipFile)
 NOT_TABLES = {
@@ -31,24 +35,45 @@ NOT_TABLES = {
 }
 
 
+# What the built-in training table holds, known without reading it.
+MNIST = TableSummary(
+    "MNIST",
+    60_000,
+    (5923, 6742, 5958, 6131, 5842, 5421, 5918, 6265, 5851, 5949),
+    "632a56d2ce8cc96a5587501e32fd22ce",
+)
+
+
 def read_table(path: Path | None, role: Role) -> DigitTable:
     """Read the table at `path`, or the built-in MNIST for None. `role` picks among several."""
-    if path is None:
-        mnist = read_table(ASSETS / "mnist", role)
-        name = "MNIST" if role == "train" else "MNIST's test rows"
-        return replace(mnist, summary=replace(mnist.summary, name=name))
+    return next(event for event in stream_table(path, role) if isinstance(event, DigitTable))
+
+
+def stream_table(path: Path | None, role: Role) -> Iterator[float | DigitTable]:
+    """Do as `read_table`, but yield the share read so far on the way to the table."""
+    source = path or ASSETS / "mnist"
+    with _damage_explained(source), ExitStack() as opened:
+        table = yield from _read_file(_locate(source, role, opened))
+    _check_ink(table)
+    if path:
+        yield replace(table, path=path.absolute())
+    else:
+        name = MNIST.name if role == "train" else "MNIST's test set"
+        yield replace(table, summary=replace(table.summary, name=name))
+
+
+@contextmanager
+def _damage_explained(path: Path) -> Iterator[None]:
     try:
-        with explained(f"read {path}"), ExitStack() as opened:
-            table = _read_file(_locate(path, role, opened))
+        with explained(f"read {path}"):
+            yield
     except DAMAGE as error:
         raise DigitpadError(f"{path.name} is damaged or cut off. Download it again.") from error
-    _check_ink(table)
-    return table
 
 
 def find_test_table(training: Path) -> Path | None:
     """Return the path that gives the test table belonging to a training table, if there is one."""
-    with explained(f"read {training}"):
+    with _damage_explained(training):
         if training.is_dir():
             return training if _in_folder(training, "test") else None
         if _is_zip(training):
@@ -104,29 +129,57 @@ def _only(found: list[AnyEntry], container: Path, role: Role) -> AnyEntry:
 
 
 @contextmanager
-def _unpacked(entry: Entry) -> Iterator[IO[bytes]]:
+def _unpacked(entry: Entry) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """Yield an entry's bytes, and the file that they come from."""
     with entry.open("rb") as file:
         packed = file.read(2) == b"\x1f\x8b"
         file.seek(0)
-        yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file
+        yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file, file
 
 
-def _read_file(entry: Entry) -> DigitTable:
-    with _unpacked(entry) as stream:
+def _read_file(entry: Entry) -> Generator[float, None, DigitTable]:
+    size = (
+        entry.stat().st_size if isinstance(entry, Path) else entry.root.getinfo(entry.at).file_size
+    )
+    check_size(entry.name, size)
+    with _unpacked(entry) as (stream, file):
         head = stream.read(4096)
         stream.seek(0)
         for pattern, kind in NOT_TABLES.items():
             if re.match(pattern, head, re.IGNORECASE):
                 raise DigitpadError(f"{entry.name} is not a digit table but {kind}.")
-        if not head.startswith(idx.IMAGES_MAGIC):
-            return read_text_table(entry.name, stream)
-        images = idx.read_images(entry.name, stream)
+        if head.startswith(idx.IMAGES_MAGIC):
+            return _with_labels(entry, idx.read_images(entry.name, stream))
+        measured = False
+        for event in read_text_table(entry.name, stream):
+            if isinstance(event, DigitTable):
+                break
+            if event > LONG_TABLE and not measured:
+                measured = True
+                _check_limits(entry)
+            yield file.tell() / size
+    return cast(DigitTable, event)
+
+
+def _check_limits(entry: Entry) -> None:
+    """Skim a long file, so that one past the limits is refused before it fills the memory."""
+    lines = returns = size = 0
+    with _unpacked(entry) as (stream, _):
+        while block := stream.read(2**20):
+            codes = np.frombuffer(block, np.uint8)
+            lines += int(np.count_nonzero(codes == ord("\n")))
+            returns += int(np.count_nonzero(codes == ord("\r")))
+            check_row_count(entry.name, max(lines, returns) - MAX_TITLE_LINES)
+            check_size(entry.name, size := size + len(block))
+
+
+def _with_labels(entry: Entry, images: Images) -> DigitTable:
     twin = cast(Entry, entry.parent) / entry.name.replace("images", "labels").replace(
         "idx3", "idx1"
     )
     if twin.name == entry.name or not twin.exists():
         return DigitTable.of(entry.name, images, None)
-    with _unpacked(twin) as stream:
+    with _unpacked(twin) as (stream, _):
         return DigitTable.of(entry.name, images, idx.read_labels(twin.name, stream, len(images)))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from engine.arrays import Labels
-from engine.data.table import DigitTable
+from engine.data.table import MAX_ID, DigitTable
 from engine.errors import DigitpadError, explained
 from engine.files import written_whole
 
@@ -21,7 +21,7 @@ def check_destination(path: Path) -> None:
             raise DigitpadError(f"{path} is not a file. Give the submission a file name.")
         with path.open("rb") as file:
             head = file.read(1024)
-    is_note = len(head) < 1024 and head.isascii()
+    is_note = len(head) < 1024 and head.isascii() and b"\0" not in head
     if not is_note and not re.match(rb"\W*ImageId\W+Label\W*[\r\n]", head, re.IGNORECASE):
         raise DigitpadError(
             f"{path.name} exists and is not a submission, so it was left alone. "
@@ -35,6 +35,7 @@ def image_ids(table: DigitTable) -> list[str]:
     ids = pd.Series(table.ids).str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
     # Anything but a plain word could run as a formula when the file is opened in a spreadsheet.
     faults = {"is not a number or a plain word": ~ids.str.fullmatch(r"\w[\w.-]*")}
+    faults[f"is longer than {MAX_ID} characters"] = ids.str.len() > MAX_ID
     faults["is used twice"] = ids.duplicated()
     for fault, rows in faults.items():
         if rows.any():

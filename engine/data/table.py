@@ -2,13 +2,19 @@
 
 import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import DIGITS, Hashes, Images, Labels
 from engine.errors import DigitpadError
 
-MAX_ROWS = 2_000_000
+MAX_ROWS = 1_500_000
+MAX_ID = 64  # characters
+MAX_BYTES = 8 * 10**9  # unpacked
+
+Ids = NDArray[np.str_]
 
 
 @dataclass(frozen=True)
@@ -30,19 +36,20 @@ class TableSummary:
             )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DigitTable:
     summary: TableSummary
     images: Images
     labels: Labels | None
     hashes: Hashes
-    ids: list[str] | None = None
+    ids: Ids | None = None
+    path: Path | None = None  # None for the built-in MNIST
 
     @classmethod
     def of(
-        cls, name: str, images: Images, labels: Labels | None, ids: list[str] | None = None
+        cls, name: str, images: Images, labels: Labels | None, ids: Ids | None = None
     ) -> "DigitTable":
-        hashes = _hash_images(images)
+        hashes = hash_images(images)
         fingerprint = hashlib.sha256(hashes.tobytes())
         counts = None
         if labels is not None:
@@ -62,7 +69,14 @@ def check_row_count(name: str, rows: int) -> None:
         raise DigitpadError(f"{name} has more than {MAX_ROWS:,} rows, which is the limit.")
 
 
-def _hash_images(images: Images) -> Hashes:
+def check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise DigitpadError(
+            f"{name} unpacks to more than {MAX_BYTES // 10**9} GB, which is the limit."
+        )
+
+
+def hash_images(images: Images) -> Hashes:
     # Runs store these to recognise their training images, so the function can never change.
     digests = (hashlib.sha256(image.tobytes()).digest()[:8] for image in images)
     return np.frombuffer(b"".join(digests), "<u8")

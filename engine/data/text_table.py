@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import DIGITS, PIXELS, SIDE
 from engine.data import columns as layout
-from engine.data.table import DigitTable, check_row_count
+from engine.data.table import MAX_ID, DigitTable, check_row_count, check_size
 from engine.data.text import as_text
 from engine.errors import DigitpadError
 
@@ -27,7 +27,8 @@ class Line(NamedTuple):
     text: str
 
 
-def read_text_table(name: str, stream: IO[bytes]) -> DigitTable:
+def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
+    """Yield the number of the last line read, again and again, and last the table."""
     with as_text(stream) as text:
         lines = _lines(name, text)
         first, separator = _first_row(name, lines)
@@ -44,17 +45,20 @@ def read_text_table(name: str, stream: IO[bytes]) -> DigitTable:
         body = _Body(name, separator, columns)
         while chunk:
             body.add(chunk)
+            yield chunk[-1].number
             chunk = list(islice(lines, CHUNK_ROWS))
-    return body.table()
+    yield body.table()
 
 
 def _lines(name: str, text: IO[str]) -> Iterator[Line]:
+    size = 0
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             raise DigitpadError(
                 f"{name}, line {number:,}: longer than {MAX_LINE:,} characters, which is the limit."
             )
         check_row_count(name, number - MAX_TITLE_LINES)
+        check_size(name, size := size + len(line))
         if line.strip('\ufeff\x1a,;" \t\n'):
             yield Line(number, line.lstrip("\ufeff").rstrip(" \n"))
 
@@ -121,12 +125,14 @@ class _Body:
         self.pixels += pixels.astype(np.uint8).tobytes()
         self.labels += labels.astype(np.uint8).tobytes()
         if self.columns.id is not None:
-            self.ids += [_split(line.text, self.separator)[self.columns.id] for line in lines]
+            self.ids += [
+                _split(line.text, self.separator)[self.columns.id][: MAX_ID + 1] for line in lines
+            ]
 
     def table(self) -> DigitTable:
         images = np.frombuffer(self.pixels, np.uint8).reshape(-1, SIDE, SIDE)
         labels = np.frombuffer(self.labels, np.uint8) if self.labels else None
-        return DigitTable.of(self.name, images, labels, self.ids or None)
+        return DigitTable.of(self.name, images, labels, np.array(self.ids) if self.ids else None)
 
     def _check_width(self, line: Line) -> None:
         width = len(self.columns.names)

@@ -1,20 +1,34 @@
 """What is on the canvas: strokes at full resolution, over an optional image from a table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import SIDE, Images
-from engine.ink.strokes import FINE, Points, cover, fine_cells, shade, smooth_path
+from engine.ink.strokes import Points, render, smooth_path
 
 PEN_WIDTH = 2.0  # in canvas cells
 ERASER_WIDTH = 3.0
+SAMPLES = 70  # across a stroke: under a third of a pixel apart, however it is scaled
 
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
     points: Points
     erases: bool = False
+
+    @property
+    def size(self) -> float:
+        return float(np.ptp(self.points, axis=0).max())
+
+    @cached_property
+    def path(self) -> Points:
+        return smooth_path(self.points, (self.size or 1.0) / SAMPLES)
+
+    def __reduce__(self) -> tuple[type["Stroke"], tuple[Points, bool]]:
+        return Stroke, (self.points, self.erases)  # the path is too long to send
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +45,26 @@ class Drawing:
         *earlier, last = self.strokes
         return Drawing((*earlier, Stroke(np.vstack([last.points, (x, y)]), last.erases)), self.base)
 
-    def paths(self, spacing: float) -> tuple[Points, Points]:
-        """Return the pen's path, less what was erased after it, and the eraser's path."""
-        pen = eraser = np.empty((0, 2))
+    def pieces(self) -> list[Points]:
+        """Return the path of each pen stroke, less what was erased after it."""
+        paths: list[Points] = []
         for stroke in self.strokes:
-            path = smooth_path(stroke.points, spacing)
             if stroke.erases:
-                # Cutting the path, not the picture, leaves no slivers for the models to puzzle at.
-                pen = pen[~cover(path, ERASER_WIDTH + PEN_WIDTH / 2)[fine_cells(pen)]]
-                eraser = np.vstack([eraser, path])
+                # Cutting the paths, not the picture, leaves no slivers for the models to puzzle at.
+                kept = _ink([stroke.path], ERASER_WIDTH + PEN_WIDTH / 2).T < 0.5
+                paths = [path[kept[*np.clip(path, 0, SIDE - 1).astype(int).T]] for path in paths]
             else:
-                pen = np.vstack([pen, path])
-        return pen, eraser
+                paths.append(stroke.path)
+        return [path for path in paths if len(path)]
 
-    def picture(self) -> Images:
-        """Return the canvas's 28×28 cells."""
-        pen, eraser = self.paths(spacing=1 / FINE)
-        ink = shade(cover(pen, PEN_WIDTH)) * 255
+    def cells(self) -> Images:
+        """Return the canvas's 28×28 picture."""
+        ink = _ink(self.pieces(), PEN_WIDTH) * 255
         if self.base is not None:
-            ink = np.maximum(ink, self.base * (1 - shade(cover(eraser, ERASER_WIDTH))))
-        return np.asarray(ink.round(), np.uint8).reshape(SIDE, SIDE)
+            erased = _ink([each.path for each in self.strokes if each.erases], ERASER_WIDTH)
+            ink = np.maximum(ink, self.base * (1 - erased))
+        return np.asarray(ink.round(), np.uint8)
+
+
+def _ink(paths: list[Points], width: float) -> NDArray[np.float32]:
+    return np.asarray(render(np.vstack([np.empty((0, 2)), *paths])[None], width)[0])

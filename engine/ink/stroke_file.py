@@ -10,13 +10,12 @@ from engine.errors import DigitpadError, explained
 from engine.ink.drawing import Drawing, Stroke
 from engine.ink.strokes import Points
 
+STROKE_SUFFIXES = (".jsonl", ".json", ".ndjson")
 MAX_POINTS = 20_000
 
 
 def read_drawings(path: Path) -> list[tuple[Drawing, object]]:
     """Return each line's drawing, and its label or None."""
-    if path.suffix.lower() not in (".jsonl", ".json", ".ndjson"):
-        raise DigitpadError(f"{path.name} is not a .jsonl file of strokes.")
     with explained(f"read {path}"), path.open("rb") as file, as_text(file) as text:
         lines = [line.lstrip("\ufeff") for line in text]
     drawings = [

@@ -1,15 +1,12 @@
 """Strokes as geometry: smooth paths, and the ink that they leave."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import SIDE
 
 Points = NDArray[np.float64]  # (count, 2) as x and y, with y downwards
-Coverage = NDArray[np.bool_]  # (FINE_SIDE, FINE_SIDE)
 
-FINE = 6  # samples along each side of a pixel
-FINE_SIDE = SIDE * FINE
 _CORNER = np.cos(np.radians(75))  # a sharper turn than this is meant, and stays sharp
 
 
@@ -35,30 +32,18 @@ def smooth_path(points: Points, spacing: float) -> Points:
     return np.vstack([points[chord] + t * t * (3 - 2 * t) * chords[chord] + bend, points[-1:]])
 
 
-def fine_cells(path: Points) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return the row and the column of each point on the fine grid."""
-    columns, rows = np.clip(path * FINE, 0, FINE_SIDE - 1).astype(np.int64).T
-    return rows, columns
-
-
-def cover(path: Points, width: float) -> Coverage:
-    """Return the fine cells that a round pen covers along a path."""
-    radius = width * FINE / 2
-    reach = int(radius)
-    centres = np.zeros((FINE_SIDE + 2 * reach,) * 2, bool)
-    centres[reach:, reach:][fine_cells(path)] = True
-    # The pen is a stack of horizontal bars, so the cost does not grow with the path's length.
-    bars = [centres[:, reach:-reach]]
-    for half in range(1, reach + 1):
-        left, right = (centres[:, start:][:, :FINE_SIDE] for start in (reach - half, reach + half))
-        bars.append(bars[-1] | left | right)
-    covered = np.zeros((FINE_SIDE, FINE_SIDE), bool)
-    for rise in range(-reach, reach + 1):
-        covered |= bars[int(np.sqrt(radius**2 - rise**2))][reach + rise :][:FINE_SIDE]
-    return covered
-
-
-def shade(covered: Coverage) -> NDArray[np.float32]:
-    """Return the covered share of each of the 28×28 pixels."""
-    rows = covered.reshape(SIDE, FINE, FINE_SIDE).sum(axis=1, dtype=np.float32)
-    return np.asarray(rows.reshape(SIDE, SIDE, FINE).sum(axis=2) / FINE**2, np.float32)
+def render(paths: NDArray[np.float64], pens: ArrayLike) -> NDArray[np.float32]:
+    """Return the ink, from 0 to 1, that round pens leave along (count, points, 2) paths."""
+    radii = (np.reshape(pens, (-1, 1, 1)) / 2 + 0.5).astype(np.float32)  # where the ink runs out
+    reach = int(np.ceil(radii.max()))
+    side, near = SIDE + 4 * reach, np.arange(2 * reach)
+    # Each point offers its distance to the pixels around it, and a pixel keeps the least.
+    x, y = (np.clip(paths, -reach, SIDE + reach).reshape(-1, 2).T + reach + 0.5).astype(np.float32)
+    left, top = x.astype(np.intp), y.astype(np.intp)
+    across, down = (((near + 1 - reach)[:, None] - at % 1).astype(np.float32) ** 2 for at in (x, y))
+    corner = np.arange(len(paths)).repeat(paths.shape[1]) * side**2 + top * side + left
+    pixels = (near[:, None] * side + near).reshape(-1, 1) + corner
+    squares = np.full(len(paths) * side**2, np.inf, np.float32)
+    np.minimum.at(squares, pixels.ravel(), (down[:, None] + across).ravel())
+    page = squares.reshape(-1, side, side)[:, 2 * reach : -2 * reach, 2 * reach : -2 * reach]
+    return np.asarray(np.clip(radii - np.sqrt(page), 0, 1))

@@ -1,23 +1,26 @@
-"""Jobs that apply a run to a table. Both take account of the images that it trained on."""
+"""Jobs that apply runs to a table. All take account of the images that a run trained on."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.analysis.answers import percent
+from engine.analysis.comparison import Comparison
+from engine.analysis.examples import Example
 from engine.analysis.predictions import Predictions
-from engine.arrays import Images, Probabilities
+from engine.analysis.scores import Scores, scores_of
+from engine.arrays import DIGITS, Images, Probabilities
 from engine.data.sources import read_table
-from engine.data.table import DigitTable
+from engine.data.table import hash_images
 from engine.errors import DigitpadError
 from engine.files import free_name
 from engine.nets.settings import DeviceChoice
 from engine.runs.run import Run
 
 MAX_SEEN_SHARE = 0.01
+LEAST_CERTAIN = 24
 
 
 class SeenTestImagesError(DigitpadError):
@@ -26,33 +29,63 @@ class SeenTestImagesError(DigitpadError):
 
 @dataclass(frozen=True)
 class Evaluation:
-    data: str
-    seen_rows: int
     predictions: Predictions
+    scores: Scores | None  # None where no row is left to score
+    seen_rows: int = 0
+
+    @classmethod
+    def of(cls, predictions: Predictions, seen_rows: int = 0) -> "Evaluation":
+        return cls(predictions, scores_of(predictions), seen_rows)
 
 
 @dataclass(frozen=True)
 class Submitted:
+    run: Run
     file: Path
     rows: int
     seen_rows: int
+    digit_counts: list[int]
+    least_certain: list[Example]
+
+    @property
+    def digit_shares(self) -> Probabilities:
+        return np.divide(self.digit_counts, self.rows).astype(np.float32)
 
 
 def prepare() -> Iterator[None]:
-    """Load the libraries that these jobs need, ahead of the click."""
+    """Load the libraries that the file worker needs, ahead of the click."""
     import engine.data.submission
+    import engine.ink.picture_file
     import engine.nets.prediction  # noqa: F401
 
     yield None
 
 
 def evaluate(run: Run, path: Path | None, device: DeviceChoice) -> Iterator[Evaluation]:
-    table = read_table(path, "train" if path else "test")
-    labels = table.labels_for("scoring")
-    rows = np.flatnonzero(~_seen(run, table))
-    images = table.images[rows]
-    predictions = Predictions(images, labels[rows], rows, _predict(run, images, device))
-    yield Evaluation(table.summary.name, table.summary.rows - len(rows), predictions)
+    """Score a run on a labelled table, or on MNIST's test rows for None."""
+    (predictions,), seen_rows = _on_unseen_rows([run], path, device)
+    yield Evaluation.of(predictions, seen_rows)
+
+
+def compare(
+    first: Run, second: Run, path: Path | None, prefer_validation: bool, device: DeviceChoice
+) -> Iterator[Comparison]:
+    """Compare on what neither run trained on, of the first's validation rows or of a table."""
+    if prefer_validation:
+        own = first.validation()
+        if (kept := ~second.has_seen(hash_images(own.images))).any():
+            own = Predictions(
+                own.source,
+                own.images[kept],
+                own.labels[kept],
+                own.rows[kept],
+                own.probabilities[kept],
+            )
+            yield Comparison.of(
+                own, replace(own, probabilities=_predict(second, own.images, device))
+            )
+            return
+    yield Comparison.of(*_on_unseen_rows([first, second], path, device)[0])
 
 
 def submit(
@@ -64,20 +97,33 @@ def submit(
     submission.check_destination(output)
     table = read_table(test, "test")
     ids = submission.image_ids(table)
-    rows, seen = table.summary.rows, int(_seen(run, table).sum())
+    rows, seen = table.summary.rows, int(run.has_seen(table.hashes).sum())
     if seen > MAX_SEEN_SHARE * rows and not allow_seen:
         raise SeenTestImagesError(
             f"{run.record.name} trained on {seen:,} of the {rows:,} images in "
             f"{table.summary.name} ({percent(seen / rows, 1)}), so its score would be false. "
             "Kaggle's test images all come from MNIST: train on Kaggle's train.csv instead."
         )
-    digits = _predict(run, table.images, device).argmax(axis=1).astype(np.uint8)
+    probabilities = _predict(run, table.images, device)
+    digits = probabilities.argmax(axis=1).astype(np.uint8)
     submission.write_submission(output, ids, digits)
-    yield Submitted(output.absolute(), rows, seen)
+    unsure = np.argsort(probabilities.max(axis=1))[:LEAST_CERTAIN]
+    examples = [Example.of(table, row, probabilities[row]) for row in unsure]
+    counts = np.bincount(digits, minlength=DIGITS).tolist()
+    yield Submitted(run, output.absolute(), rows, seen, counts, examples)
 
 
-def _seen(run: Run, table: DigitTable) -> NDArray[np.bool_]:
-    return np.isin(table.hashes, run.training_hashes())
+def _on_unseen_rows(
+    runs: Sequence[Run], path: Path | None, device: DeviceChoice
+) -> tuple[list[Predictions], int]:
+    table = read_table(path, "train" if path else "test")
+    labels = table.labels_for("scoring")
+    rows = np.flatnonzero(~np.any([run.has_seen(table.hashes) for run in runs], axis=0))
+    images, name = table.images[rows], table.summary.name
+    answers = [
+        Predictions(name, images, labels[rows], rows, _predict(run, images, device)) for run in runs
+    ]
+    return answers, table.summary.rows - len(rows)
 
 
 def _predict(run: Run, images: Images, choice: DeviceChoice) -> Probabilities:

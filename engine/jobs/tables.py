@@ -6,40 +6,35 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from engine.arrays import Images
-from engine.data.sources import find_test_table, read_table
-from engine.data.stash import StashedTable
-from engine.data.table import DigitTable, TableSummary
-
-
-@dataclass(frozen=True)
-class OpenedTable:
-    path: Path
-    stash: StashedTable
-    test_path: Path | None
+from engine.analysis.examples import Example
+from engine.analysis.survey import Survey, survey_of
+from engine.data.sources import Role, find_test_table, read_table, stream_table
+from engine.data.table import DigitTable
+from engine.progress import Control
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    image: Images
-    label: int
-    row: int  # from 1
+class OpenedTable:
+    table: DigitTable
+    survey: Survey
+    test_path: Path | None
 
 
-def inspect(path: Path | None) -> Iterator[TableSummary]:
-    yield read_table(path, "train").summary
+def open_table(path: Path | None, role: Role, *, control: Control) -> Iterator[float | OpenedTable]:
+    """Yield the share read so far, and last the table, unless stopped."""
+    for event in stream_table(path, role):
+        if control.stopped:
+            return
+        if isinstance(event, DigitTable):
+            test_path = find_test_table(path) if path and role == "train" else None
+            yield OpenedTable(event, survey_of(event), test_path)
+        else:
+            yield event
 
 
-def open_for_training(path: Path, scratch: Path) -> Iterator[OpenedTable]:
-    table = read_table(path, "train")
-    table.summary.require_labels("training")
-    yield OpenedTable(path, StashedTable.of(table, scratch), find_test_table(path))
-
-
-def random_test_digit() -> Iterator[Sample]:
+def random_test_digit() -> Iterator[Example]:
     table = _mnist_test_rows()
-    row = random.randrange(table.summary.rows)
-    yield Sample(table.images[row], int(table.labels_for("examples")[row]), row + 1)
+    yield Example.of(table, random.randrange(table.summary.rows))
 
 
 @cache

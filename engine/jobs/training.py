@@ -9,14 +9,15 @@ from time import perf_counter
 import numpy as np
 
 from engine.analysis.predictions import Predictions
+from engine.arrays import Images, Labels, Rows
 from engine.data.sources import read_table
 from engine.data.split import split_rows
-from engine.data.stash import StashedTable
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError
-from engine.nets.recipes import architecture_of, settings_for
+from engine.nets.recipes import architecture_of, generated_rows, settings_for
 from engine.nets.settings import DeviceChoice, Model, RecipeName, Settings
 from engine.progress import Control, CurvePoint, Progress, best_epoch
+from engine.runs.reproduction import arguments_for
 from engine.runs.run import Contents, Record, Run
 from engine.runs.store import Store
 
@@ -70,7 +71,7 @@ def estimate(request: Request, rows: int) -> Iterator[float]:
 
 def train(
     store: Store,
-    source: Path | StashedTable | None,
+    source: Path | DigitTable | None,
     request: Request,
     then_refit: bool = False,
     *,
@@ -79,16 +80,13 @@ def train(
     """Train on a table, or on the built-in MNIST for None, and end with the saved run."""
     if not request.settings(rows=1).validation and then_refit:  # and fail before a long read
         raise DigitpadError("Refitting needs a validation share above 0, to find the best epoch.")
-    table = source.load() if isinstance(source, StashedTable) else read_table(source, "train")
+    table = source if isinstance(source, DigitTable) else read_table(source, "train")
     _check_table(table)
 
     from engine.nets import devices
 
     settings = request.settings(table.summary.rows, devices.choose(request.device).type == "cuda")
-    name = f"{settings.model.upper()} {settings.recipe}"
-    run = yield from _make_run(store, table, settings, request.device, name, None, control)
-    if source is not None:
-        store.keep_table(table)
+    run = yield from _make_run(store, table, settings, request.device, None, control)
     if then_refit and not control.stopped:
         yield from refit(store, run, request.device, control=control)
 
@@ -99,8 +97,7 @@ def refit(store: Store, parent: Run, device: DeviceChoice, *, control: Control) 
     if epochs is None:
         raise DigitpadError(f"{parent.record.name} has no validated epoch to refit from.")
     settings = replace(parent.record.settings, epochs=epochs, validation=0.0)
-    name = f"{parent.record.name}, refitted"
-    yield from _make_run(store, store.table_of(parent), settings, device, name, parent, control)
+    yield from _make_run(store, store.table_of(parent), settings, device, parent, control)
 
 
 def _check_table(table: DigitTable) -> None:
@@ -111,44 +108,85 @@ def _check_table(table: DigitTable) -> None:
         )
 
 
+def _lesson(
+    images: Images, labels: Labels, rows: Rows, settings: Settings
+) -> tuple[Images, Labels, Rows]:
+    """Return the images, labels and rows to learn from, any generated ones coming last."""
+    if not settings.styles:
+        return images, labels, rows
+    from engine.ink.styles import generate
+
+    more_images, more_labels = generate(*generated_rows(settings, len(rows)), settings.seed)
+    more_rows = len(images) + np.arange(len(more_images))
+    return np.r_[images, more_images], np.r_[labels, more_labels], np.r_[rows, more_rows]
+
+
 def _make_run(
     store: Store,
     table: DigitTable,
     settings: Settings,
     choice: DeviceChoice,
-    name: str,
     parent: Run | None,
     control: Control,
 ) -> Generator[Event, None, Run]:
     from engine.nets import devices, training
 
-    store.check_writable()
-    labels = table.labels_for("training")
-    device = devices.choose(choice)
-    yield Started(store.unused_name(name), settings, table.summary.name, devices.name_of(device))
-    start = perf_counter()
-    split = trained, held_out = split_rows(labels, table.hashes, settings.validation, settings.seed)
-    outcome = yield from training.train(settings, table.images, labels, split, device, control)
-    seconds = perf_counter() - start - outcome.paused_seconds
-    validation = Predictions(
-        table.images[held_out], labels[held_out], held_out, outcome.validation_probabilities
+    labels, device = table.labels_for("training"), devices.choose(choice)
+    stem = (
+        f"{parent.record.name}, refitted"
+        if parent
+        else f"{settings.model.upper()} {settings.recipe}"
     )
-    record = Record(
-        name=store.unused_name(name),
-        created=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        settings=settings,
-        architecture=architecture_of(settings),
-        data=table.summary,
-        device=devices.name_of(device),
-        training_rows=len(trained),
-        train_seconds=seconds,
-        stopped=outcome.stopped,
-        validation_accuracy=validation.accuracy,
-        refit_of=parent.id if parent else None,
+    started = Started(
+        store.unused_name(stem), settings, table.summary.name, devices.name_of(device)
     )
-    if parent and not outcome.stopped:  # a half-trained model has not earned its parent's score
-        record = replace(record, validation_accuracy=parent.record.validation_accuracy)
-    hashes = np.sort(table.hashes[trained])
-    run = store.add(record, Contents(outcome.weights, outcome.history, validation, hashes))
+
+    arguments = arguments_for(table.path, settings, device.type)
+    if parent:
+        arguments = (*parent.record.arguments, "--refit")
+
+    def described(outcome: training.Outcome) -> tuple[Record, Contents]:
+        seconds = perf_counter() - start - outcome.paused_seconds
+        validation = Predictions(
+            table.summary.name,
+            table.images[held_out],
+            labels[held_out],
+            held_out,
+            outcome.validation_probabilities,
+        )
+        # A refit that was stopped halfway has not earned its parent's score.
+        inherited = parent.record.validation_accuracy if parent and not outcome.stopped else None
+        record = Record(
+            name=started.name,
+            created=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            settings=settings,
+            architecture=architecture_of(settings),
+            data=table.summary,
+            device=started.device,
+            training_rows=len(trained),
+            train_seconds=seconds,
+            stopped=outcome.stopped,
+            validation_accuracy=inherited if parent else validation.accuracy,
+            validation_rows=parent.record.validation_rows if parent else len(held_out),
+            refit_of=parent.id if parent else None,
+            arguments=arguments,
+        )
+        hashes = np.sort(table.hashes[trained])
+        return record, Contents(outcome.weights, outcome.history, validation, hashes)
+
+    with store.draft(settings) as draft:
+        yield started
+        start = perf_counter()
+        trained, held_out = split_rows(labels, table.hashes, settings.validation, settings.seed)
+        lesson = _lesson(table.images, labels, trained, settings)
+        for event in training.train(settings, *lesson, held_out, device, control):
+            if not isinstance(event, training.Outcome):
+                yield event
+            elif event.final:
+                run = draft.finish(*described(event))
+            else:
+                draft.keep(*described(event))
+                store.keep_table(table)
     yield run
+    store.keep_table(table)
     return run

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.arrays import DIGITS
-
 Kind = Literal["conv", "dense", "norm", "relu", "sigmoid", "pool", "dropout", "flatten"]
 
 
@@ -28,6 +26,9 @@ Layers = tuple[Layer, ...]
 _ACTIVATE = (Layer("norm"), Layer("relu"))
 
 
+# Each of these gives a network's layers up to its output.
+
+
 def cnn(widths: tuple[int, ...], dropout: float) -> Layers:
     """Shrink the picture at once, as full-size layers cost the most: 28, 12, 10, 5, 3, 1."""
     layers = [Layer("conv", widths[0], kernel=5, stride=2), *_ACTIVATE]
@@ -36,12 +37,12 @@ def cnn(widths: tuple[int, ...], dropout: float) -> Layers:
         padding = int(2 <= place < len(widths) - 2)
         pool = [Layer("pool")] * (place == 1)
         layers += [Layer("conv", width, kernel=3, padding=padding), *pool, *_ACTIVATE]
-    return (*layers, Layer("flatten"), *_head(dropout))
+    return (*layers, Layer("flatten"), *_dropout(dropout))
 
 
 def mlp(widths: tuple[int, ...], dropout: float) -> Layers:
     hidden = (layer for width in widths for layer in (Layer("dense", width), *_ACTIVATE))
-    return (Layer("flatten"), *hidden, *_head(dropout))
+    return (Layer("flatten"), *hidden, *_dropout(dropout))
 
 
 def classic_cnn(widths: tuple[int, ...], dropout: float) -> Layers:
@@ -49,17 +50,13 @@ def classic_cnn(widths: tuple[int, ...], dropout: float) -> Layers:
     layers = [Layer("conv", filters, kernel=3), Layer("relu"), Layer("pool"), Layer("flatten")]
     for width in dense:
         layers += [*_dropout(dropout), Layer("dense", width), Layer("relu")]
-    return (*layers, *_head(dropout))
+    return (*layers, *_dropout(dropout))
 
 
 def classic_mlp(widths: tuple[int, ...], dropout: float) -> Layers:
     hidden = (layer for width in widths for layer in (Layer("dense", width), Layer("sigmoid")))
-    return (Layer("flatten"), *hidden, *_head(dropout))
+    return (Layer("flatten"), *hidden, *_dropout(dropout))
 
 
 def _dropout(rate: float) -> Layers:
     return (Layer("dropout", rate=rate),) if rate else ()
-
-
-def _head(dropout: float) -> Layers:
-    return (*_dropout(dropout), Layer("dense", DIGITS))

@@ -5,8 +5,9 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from engine.arrays import SIDE, Images, Weights
-from engine.nets.layers import Architecture, Layer
+from engine.arrays import Images, Weights
+from engine.nets.layers import Architecture
+from engine.nets.summary import Step, steps_of
 
 
 class Network(nn.Module):
@@ -14,14 +15,15 @@ class Network(nn.Module):
 
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
+        steps = steps_of(architecture)
         self.members = nn.ModuleList(
-            _stack(architecture.layers) for _ in range(architecture.members)
+            nn.Sequential(*map(_module, steps)) for _ in range(architecture.members)
         )
         # Calibration scales the logits by this, the inverse of a softmax temperature.
         self.register_buffer("sharpness", torch.ones(()))
 
     def forward(self, ink: Tensor) -> Tensor:
-        """Map (rows, 1, 28, 28) ink to (rows, 10) logits, before calibration."""
+        """Map (rows, 1, 28, 28) ink to (rows, 10 or 11) logits, before calibration."""
         return torch.stack([member(ink) for member in self.members]).float().mean(0)
 
     def place(self, device: torch.device) -> "Network":
@@ -46,33 +48,24 @@ def as_ink(images: Tensor) -> Tensor:
     return images.unsqueeze(1) / 255
 
 
-def _stack(layers: tuple[Layer, ...]) -> nn.Sequential:
-    stack = nn.Sequential()
-    width, side = 1, SIDE  # the next layer's input; a side of 0 means that it is flat
-    for layer, following in zip(layers, (*layers[1:], None), strict=True):
-        bias = following is None or following.kind != "norm"  # a norm would cancel it
-        match layer.kind:
-            case "conv":
-                shape = (layer.kernel, layer.stride, layer.padding)
-                stack.append(nn.Conv2d(width, layer.width, *shape, bias=bias))
-                width = layer.width
-                side = (side + 2 * layer.padding - layer.kernel) // layer.stride + 1
-            case "dense":
-                stack.append(nn.Linear(width, layer.width, bias=bias))
-                width = layer.width
-            case "norm":
-                norm = nn.BatchNorm2d if side else nn.BatchNorm1d
-                stack.append(norm(width, momentum=0.25))  # short runs need it to keep up
-            case "relu":
-                stack.append(nn.ReLU(inplace=True))
-            case "sigmoid":
-                stack.append(nn.Sigmoid())
-            case "pool":
-                stack.append(nn.MaxPool2d(2))
-                side //= 2
-            case "dropout":
-                stack.append(nn.Dropout(layer.rate))
-            case "flatten":
-                stack.append(nn.Flatten())
-                width, side = width * side * side, 0
-    return stack
+def _module(step: Step) -> nn.Module:
+    layer, inputs = step.layer, step.takes[0]
+    match layer.kind:
+        case "conv":
+            shape = (layer.kernel, layer.stride, layer.padding)
+            return nn.Conv2d(inputs, layer.width, *shape, bias=step.bias)
+        case "dense":
+            return nn.Linear(inputs, layer.width, bias=step.bias)
+        case "norm":
+            norm = nn.BatchNorm1d if len(step.takes) == 1 else nn.BatchNorm2d
+            return norm(inputs, momentum=0.25)  # short runs need it to keep up
+        case "relu":
+            return nn.ReLU(inplace=True)
+        case "sigmoid":
+            return nn.Sigmoid()
+        case "pool":
+            return nn.MaxPool2d(2)
+        case "dropout":
+            return nn.Dropout(layer.rate)
+        case "flatten":
+            return nn.Flatten()

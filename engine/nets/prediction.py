@@ -3,18 +3,24 @@
 import torch
 from torch import Tensor
 
-from engine.arrays import Images, Probabilities, Weights
+from engine.arrays import DIGITS, NOT_A_DIGIT, Images, Probabilities, Weights
 from engine.errors import DigitpadError
 from engine.nets.layers import Architecture
 from engine.nets.network import Network, as_ink, on_device
+from engine.nets.summary import weight_count
 
 
 def restore(architecture: Architecture, weights: Weights, device: torch.device) -> Network:
     try:
+        # Layers are built only once the file is known to be as large as they are.
+        if weight_count(architecture) > sum(array.size for array in weights.values()):
+            raise RuntimeError
         network = Network(architecture)
         network.load_weights(weights)
-    except RuntimeError as error:
+    except (RuntimeError, TypeError) as error:
         raise DigitpadError("The run is damaged: its weights do not fit its layers.") from error
+    if not all(value.isfinite().all() for value in network.state_dict().values()):
+        raise DigitpadError("The run is damaged: some of its weights are not numbers.")
     return network.place(device).eval()
 
 
@@ -27,7 +33,14 @@ def logits_of(network: Network, images: Tensor) -> Tensor:
 
 
 def probabilities_from(network: Network, logits: Tensor) -> Probabilities:
-    return (logits * network.sharpness).softmax(1).cpu().numpy()
+    return (logits[:, :DIGITS] * network.sharpness).softmax(1).cpu().numpy()
+
+
+def predict_and_judge(network: Network, images: Images) -> tuple[Probabilities, Probabilities]:
+    """Return the probabilities, and each image's chance of being no digit. It needs styles."""
+    logits = logits_of(network, on_device(images, network.sharpness.device))
+    doubt = (logits * network.sharpness).softmax(1)[:, NOT_A_DIGIT]
+    return probabilities_from(network, logits), doubt.cpu().numpy()
 
 
 def predict(network: Network, images: Images) -> Probabilities:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, Literal
 
+from engine.arrays import DIGITS
 from engine.nets import layers
-from engine.nets.layers import Architecture, Layers
+from engine.nets.layers import Architecture, Layer, Layers
 from engine.nets.settings import Model, RecipeName, Settings
 
 KAGGLE_ROWS = 42_000
@@ -96,10 +97,17 @@ def settings_for(model: Model, name: RecipeName, rows: int, cuda: bool, **chosen
         augmentation=recipe.augmentation,
         validation=recipe.validation,
         seed=0,
+        styles=False,
     )
     settings = replace(settings, **chosen)
     settings.check()
     return settings
+
+
+def generated_rows(settings: Settings, rows: int) -> tuple[int, int]:
+    """Return how many generated digits, and how many other marks, join `rows` training rows."""
+    digits = min(max(rows, 2_000), 60_000) * settings.styles
+    return digits, digits // 2
 
 
 def recipe_of(settings: Settings) -> Recipe:
@@ -108,4 +116,5 @@ def recipe_of(settings: Settings) -> Recipe:
 
 def architecture_of(settings: Settings) -> Architecture:
     recipe = recipe_of(settings)
-    return Architecture(recipe.layers(settings.widths, settings.dropout), recipe.members)
+    output = Layer("dense", DIGITS + settings.styles)
+    return Architecture((*recipe.layers(settings.widths, settings.dropout), output), recipe.members)

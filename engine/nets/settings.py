@@ -37,6 +37,7 @@ class Settings:
     augmentation: float
     validation: float
     seed: int
+    styles: bool  # also learn from generated handwriting, and what is not a digit
 
     def check(self) -> None:
         for name, (low, high) in LIMITS.items():

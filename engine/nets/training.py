@@ -1,6 +1,6 @@
 """The one training loop, for every recipe and device."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 from time import perf_counter
@@ -16,13 +16,14 @@ from engine.nets.calibration import fit_sharpness
 from engine.nets.devices import memory_explained
 from engine.nets.learner import Learner
 from engine.nets.prediction import logits_of, probabilities_from
-from engine.nets.recipes import recipe_of
+from engine.nets.recipes import generated_rows, recipe_of
 from engine.nets.settings import Settings
 from engine.progress import Control, CurvePoint, Progress, best_epoch
 
 WARM_UP = 0.05  # the share of the steps in which the rate rises
 WARP_FADE = 0.35  # the share of its strength that augmentation has lost by the end
 PROGRESS_SECONDS = 0.1
+CHECKPOINT_SECONDS = 3
 DIVERGED_LOSS = 100  # guessing scores 2.3
 OUT_OF_MEMORY = "Lower the batch size or the layer widths."
 
@@ -34,18 +35,22 @@ class Outcome:
     validation_probabilities: Probabilities
     stopped: bool
     paused_seconds: float
+    final: bool
 
 
 def train(
     settings: Settings,
     images: Images,
     labels: Labels,
-    split: tuple[Rows, Rows],
+    rows_to_learn: Rows,
+    rows_to_score: Rows,
     device: torch.device,
     control: Control,
-) -> Generator[Progress | CurvePoint, None, Outcome]:
+) -> Iterator[Progress | CurvePoint | Outcome]:
+    """Train, and end with the outcome. A long run also yields its outcome so far at epoch ends."""
     with memory_explained(OUT_OF_MEMORY):
         learner = Learner(settings, images, labels, device)
+        split = (rows_to_learn, rows_to_score)
         training_rows, validation_rows = (torch.from_numpy(rows).to(device) for rows in split)
         batch_size, epoch_steps = _batching(settings, len(training_rows))
         steps = epoch_steps * settings.epochs
@@ -53,7 +58,7 @@ def train(
         batches = _batches(training_rows, batch_size, epoch_steps)
         paces = _paces(settings, steps).to(device)
         step, scorer = learner.stepper(), _Scorer(learner, validation_rows, settings)
-        start = reported = perf_counter()
+        start = reported = kept = perf_counter()
         paused = 0.0
         for done in range(1, steps + 1):
             rows = next(batches)
@@ -62,19 +67,22 @@ def train(
             stopped = control.stopped and done < steps
             if done in marks or stopped:
                 yield scorer.score(done / epoch_steps)
-            if stopped:
+            if stopped or done == steps:
                 break
+            if done % epoch_steps == 0 and perf_counter() - kept > CHECKPOINT_SECONDS:
+                yield scorer.outcome(paused, stopped=True, final=False)
+                kept = perf_counter()
             if (now := perf_counter()) - reported > PROGRESS_SECONDS:
                 reported, each = now, (now - start - paused) / done
                 epoch, left = ceil(done / epoch_steps), (steps - done) * each
                 yield Progress(done / steps, epoch, settings.epochs, batch_size / each, left)
-        weights, probabilities = scorer.result()
-        return Outcome(weights, scorer.history, probabilities, stopped, paused)
+        yield scorer.outcome(paused, stopped, final=True)
 
 
 def estimate_seconds(settings: Settings, rows: int, device: torch.device) -> float:
     """Time a few real steps, and scale that to the whole run."""
-    training_rows = max(2, round(rows * (1 - settings.validation)))
+    own_rows = max(2, round(rows * (1 - settings.validation)))
+    training_rows = own_rows + sum(generated_rows(settings, own_rows))
     batch_size, epoch_steps = _batching(settings, training_rows)
     images = np.random.default_rng(0).integers(0, 256, (batch_size, SIDE, SIDE), np.uint8)
     with memory_explained(OUT_OF_MEMORY):
@@ -87,7 +95,7 @@ def estimate_seconds(settings: Settings, rows: int, device: torch.device) -> flo
             step(batch, pace).cpu()
             times.append(perf_counter() - start)
     # Scoring a batch takes about a quarter as long as learning from one.
-    scored = len(_curve_steps(settings.epochs, epoch_steps)) * (rows - training_rows)
+    scored = len(_curve_steps(settings.epochs, epoch_steps)) * (rows - own_rows)
     return min(times) * (epoch_steps * settings.epochs + scored / batch_size / 4)
 
 
@@ -142,7 +150,7 @@ class _Scorer:
         if len(self.validation_labels):
             self.validation_logits = logits_of(self.network.eval(), self.validation_images)
             self.network.train()
-            held_out = (self.validation_logits, self.validation_labels)
+            held_out = (self.validation_logits[:, :DIGITS], self.validation_labels)
         if not (
             functional.cross_entropy(*training) < DIVERGED_LOSS and held_out[0].isfinite().all()
         ):
@@ -157,8 +165,9 @@ class _Scorer:
             self.best = self._snapshot()
         return point
 
-    def result(self) -> tuple[Weights, Probabilities]:
-        return self.best or self._snapshot()
+    def outcome(self, paused: float, stopped: bool, final: bool) -> Outcome:
+        weights, probabilities = self.best or self._snapshot()
+        return Outcome(weights, list(self.history), probabilities, stopped, paused, final)
 
     def _snapshot(self) -> tuple[Weights, Probabilities]:
         return self.network.weights(), probabilities_from(self.network, self.validation_logits)

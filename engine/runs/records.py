@@ -21,6 +21,9 @@ def decode(kind: Any, value: Any) -> Any:
         return origin(decode(arguments[0], item) for item in value)
     if origin is Literal and value in arguments:
         return value
-    if type(value) is kind or (kind is float and type(value) is int):
+    if kind is str and isinstance(value, str):
+        return value.encode(errors="replace").decode()  # JSON can spell half a character
+    is_number = type(value) is int or (kind is float and type(value) is float)
+    if (kind in (int, float) and is_number and abs(value) < 1e15) or kind is type(value) is bool:
         return value
     raise ValueError(f"it holds {value!r:.40} in the wrong place")

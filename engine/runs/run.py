@@ -1,13 +1,17 @@
 """A run: one trained model, as a folder of JSON and safetensors files."""
 
 import json
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError
-from safetensors.numpy import load, save
+from safetensors.numpy import load_file, save
 
 from engine.analysis.answers import percent
 from engine.analysis.predictions import Predictions
@@ -17,10 +21,18 @@ from engine.errors import DigitpadError, explained
 from engine.files import ASSETS, written_whole
 from engine.nets.layers import Architecture
 from engine.nets.settings import Settings
+from engine.nets.summary import steps_of
 from engine.progress import CurvePoint
 from engine.runs.records import decode
 
 FORMAT = 1
+MAX_BYTES = {".json": 10**7, ".safetensors": 4 * 10**9}
+VALIDATION = {
+    "images": ("uint8", (SIDE, SIDE)),
+    "labels": ("uint8", ()),
+    "rows": ("int64", ()),
+    "probabilities": ("float32", (DIGITS,)),
+}
 BUILTIN_RUNS = ASSETS / "runs"
 
 
@@ -36,7 +48,9 @@ class Record:
     train_seconds: float
     stopped: bool
     validation_accuracy: float | None  # for a refitted run, its parent's
+    validation_rows: int  # likewise
     refit_of: str | None
+    arguments: tuple[str, ...]  # for `digitpad train` to make it again
 
     @property
     def score(self) -> str:
@@ -60,11 +74,19 @@ class Run:
 
     @classmethod
     def open(cls, folder: Path) -> "Run":
-        with _reading(folder, "run.json") as data:
-            stored = json.loads(data)
+        with _reading(folder, "run.json") as path:
+            stored = json.loads(path.read_bytes())
             if stored["format"] > FORMAT:
                 raise DigitpadError(f"Run {folder.name} needs a newer version of Digitpad.")
-            return cls(folder.absolute(), decode(Record, stored))
+            record: Record = decode(Record, stored)
+            steps_of(record.architecture)
+            if not record.data.fingerprint.isalnum():  # it becomes a file's name
+                raise ValueError("its fingerprint is not one")
+            if record.validation_accuracy is not None and not (
+                0 <= record.validation_accuracy <= 1 <= record.validation_rows
+            ):
+                raise ValueError("its score is not one")
+            return cls(folder.absolute(), record)
 
     @property
     def id(self) -> str:
@@ -75,38 +97,54 @@ class Run:
         return self.folder.parent == BUILTIN_RUNS
 
     def weights(self) -> Weights:
-        with _reading(self.folder, "weights.safetensors") as data:
-            return load(data)
+        with _reading(self.folder, "weights.safetensors") as path:
+            return load_file(path)
 
     def history(self) -> list[CurvePoint]:
-        with _reading(self.folder, "history.json") as data:
-            history: list[CurvePoint] = decode(list[CurvePoint], json.loads(data))
+        with _reading(self.folder, "history.json") as path:
+            history: list[CurvePoint] = decode(list[CurvePoint], json.loads(path.read_bytes()))
+            if any(
+                max(each.training_accuracy, each.validation_accuracy or 0) > 1 for each in history
+            ):
+                raise ValueError("an accuracy is above 100%")
             return history
 
     def validation(self) -> Predictions:
-        with _reading(self.folder, "validation.safetensors") as data:
-            stored = Predictions(**load(data))
-            rows = len(stored.rows)
-            shapes = (stored.images.shape, stored.labels.shape, stored.probabilities.shape)
-            if shapes != ((rows, SIDE, SIDE), (rows,), (rows, DIGITS)):
-                raise ValueError("its arrays do not match")
-            return stored
+        with _reading(self.folder, "validation.safetensors") as path:
+            arrays = load_file(path)
+            for name, (kind, shape) in VALIDATION.items():
+                if (arrays[name].dtype.name, arrays[name].shape) != (
+                    kind,
+                    (len(arrays["rows"]), *shape),
+                ):
+                    raise ValueError(f"its {name} do not fit")
+            shares = arrays["probabilities"]
+            if (arrays["labels"] >= DIGITS).any() or not ((shares >= 0) & (shares <= 1)).all():
+                raise ValueError("it holds values out of range")
+            return Predictions(self.record.data.name, **arrays)
 
     def training_hashes(self) -> Hashes:
-        with _reading(self.folder, "trained-on.safetensors") as data:
-            return load(data)["hashes"]
+        with _reading(self.folder, "trained-on.safetensors") as path:
+            seen = load_file(path)["hashes"]
+            if (seen.dtype.name, seen.shape) != ("uint64", (self.record.training_rows,)):
+                raise ValueError("it does not list every training row")
+            return seen
+
+    def has_seen(self, hashes: Hashes) -> NDArray[np.bool_]:
+        return np.isin(hashes, self.training_hashes())
 
     def renamed(self, name: str) -> "Run":
         if not (name := " ".join(name.split())):
             raise DigitpadError("A run's name cannot be empty.")
         run = Run(self.folder, replace(self.record, name=name))
-        _write(run.folder, {"run.json": _encoded(run.record)})
+        with written_whole(run.folder / "run.json") as file:
+            file.write(_encoded(run.record))
         return run
 
 
-def write_run(folder: Path, record: Record, contents: Contents) -> None:
-    validation = contents.validation
-    arrays = {field.name: getattr(validation, field.name) for field in fields(validation)}
+def write_run(folder: Path, record: Record, contents: Contents) -> Run:
+    """Write a new run under a hidden name first, so that a half-written one is never listed."""
+    arrays = {name: getattr(contents.validation, name) for name in VALIDATION}
     files = {
         "weights.safetensors": save(contents.weights),
         "history.json": json.dumps([asdict(point) for point in contents.history]).encode(),
@@ -114,23 +152,35 @@ def write_run(folder: Path, record: Record, contents: Contents) -> None:
         "trained-on.safetensors": save({"hashes": contents.training_hashes}),
         "run.json": _encoded(record),
     }
-    _write(folder, files)
+    with (
+        explained(f"save the run in {folder.parent}"),
+        TemporaryDirectory(prefix=".", dir=folder.parent) as scratch,
+    ):
+        (whole := Path(scratch, "run")).mkdir()
+        for name, data in files.items():
+            with written_whole(whole / name) as file:
+                file.write(data)
+        return Run(whole.rename(folder).absolute(), record)
 
 
 def _encoded(record: Record) -> bytes:
     return json.dumps({"format": FORMAT, **asdict(record)}, indent=1).encode()
 
 
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    for name, data in files.items():
-        with written_whole(folder / name) as file:
-            file.write(data)
-
-
 @contextmanager
-def _reading(folder: Path, name: str) -> Iterator[bytes]:
+def _reading(folder: Path, name: str) -> Iterator[Path]:
     try:
         with explained(f"read {name} of run {folder.name}"):
-            yield (folder / name).read_bytes()
-    except (ValueError, TypeError, KeyError, RecursionError, SafetensorError) as error:
+            status = (path := folder / name).stat()
+            if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_BYTES[path.suffix]:
+                raise ValueError("it is too large, or not a file")
+            yield path
+    except (
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        RecursionError,
+        SafetensorError,
+    ) as error:
         raise DigitpadError(f"Run {folder.name} has a damaged {name}: {error}.") from error

@@ -2,21 +2,22 @@
 
 import gzip
 import os
-import secrets
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from engine.data.sources import read_table
+from engine.data.sources import MNIST, read_table
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError, explained
 from engine.files import written_whole
-from engine.runs.run import BUILTIN_RUNS, Contents, Record, Run, write_run
+from engine.nets.settings import Settings
+from engine.runs.drafts import Draft, recover
+from engine.runs.run import BUILTIN_RUNS, Contents, Run
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Store:
 
     def listing(self) -> Listing:
         """List the user's runs, the newest first, and then the built-in ones."""
+        recover(self.home / "drafts", self.home / "runs")
         own, builtin = _list(self.home / "runs"), _list(BUILTIN_RUNS)
         builtin.runs.sort(key=lambda run: run.id)
         return Listing(own.runs + builtin.runs, own.problems + builtin.problems)
@@ -55,20 +57,14 @@ class Store:
         names = (stem if n == 1 else f"{stem} {n}" for n in count(1))
         return next(name for name in names if name not in taken)
 
-    def check_writable(self) -> None:
-        with explained(f"save runs in {self.home}"):
-            TemporaryDirectory(prefix=".", dir=self._folder("runs")).cleanup()
+    def draft(self, settings: Settings) -> Draft:
+        return Draft(self.home / "drafts", self.home / "runs", settings)
 
-    def add(self, record: Record, contents: Contents) -> Run:
-        name = f"{record.settings.model}-{record.settings.recipe}-{secrets.token_hex(3)}"
-        # The run is written under a hidden name, so that a half-written one is never listed.
-        with (
-            explained(f"save the run in {self.home}"),
-            TemporaryDirectory(prefix=".", dir=self._folder("runs")) as scratch,
-        ):
-            (draft := Path(scratch, name)).mkdir()
-            write_run(draft, record, contents)
-            return Run(draft.rename(self.home / "runs" / name), record)
+    def add_copy(self, run: Run) -> Run:
+        """Bring in a run from a folder elsewhere."""
+        contents = Contents(run.weights(), run.history(), run.validation(), run.training_hashes())
+        with self.draft(run.record.settings) as draft:
+            return draft.finish(run.record, contents)
 
     def delete(self, run: Run) -> Run:
         """Move a run to the store's trash, and return it as it lies there."""
@@ -81,26 +77,26 @@ class Store:
         return _list(self.home / "trash").runs
 
     def keep_table(self, table: DigitTable) -> None:
+        """Copy a training table if there is room. A run is whole without it."""
         path = self._table_path(table.summary.fingerprint)
-        if path.exists():
+        if table.summary == MNIST or path.exists():
             return
         arrays = save({"images": table.images, "labels": table.labels_for("training")})
-        with explained(f"write to {self.home}"):
+        with suppress(OSError, DigitpadError):
             self._folder("tables")
-        with written_whole(path) as file:
-            file.write(gzip.compress(arrays, compresslevel=1))
+            with written_whole(path) as file:
+                file.write(gzip.compress(arrays, compresslevel=1))
 
     def table_of(self, run: Run) -> DigitTable:
         """Return the table that a run was trained on, wherever its file has gone since."""
         data = run.record.data
+        if data == MNIST:
+            return read_table(None, "train")
         try:
             arrays = load(gzip.decompress(self._table_path(data.fingerprint).read_bytes()))
-            table = DigitTable.of(data.name, arrays["images"], arrays["labels"])
-        except (OSError, EOFError, zlib.error, SafetensorError):
-            table = read_table(None, "train")  # the built-in table needs no copy
-        if table.summary.fingerprint != data.fingerprint:
-            raise DigitpadError(f"The copy of {data.name} is gone. Train on that file again.")
-        return table
+        except (OSError, EOFError, zlib.error, SafetensorError) as error:
+            raise DigitpadError(f"There is no copy of {data.name}. Train on it again.") from error
+        return DigitTable.of(data.name, arrays["images"], arrays["labels"])
 
     def _table_path(self, fingerprint: str) -> Path:
         return self.home / "tables" / f"{fingerprint}.safetensors.gz"

@@ -10,7 +10,6 @@ import numpy as np
 import torch
 
 from engine.data.sources import read_table
-from engine.data.stash import StashedTable
 from engine.data.table import DigitTable
 from engine.jobs.training import Request, train
 from engine.nets import devices, prediction
@@ -43,11 +42,8 @@ def run_recipe(name, seed, table, unseen, device, validation):
     model, recipe = name.split("-")
     chosen = {"seed": seed} | ({} if recipe == "classic" else {"validation": validation})
     with TemporaryDirectory() as home:
-        request, stash = (
-            Request(model, recipe, chosen, device.type),
-            StashedTable.of(table, Path(home)),
-        )
-        *_, run = train(Store(Path(home)), stash, request, control=Control())
+        request = Request(model, recipe, chosen, device.type)
+        *_, run = train(Store(Path(home)), table, request, control=Control())
         network = prediction.restore(run.record.architecture, run.weights(), device)
     return run.record.train_seconds, prediction.predict(network, unseen)
 

@@ -97,7 +97,7 @@ def measure_drawing(window, what):
     canvas, delays = window.draw.canvas, []
     watch = PaintWatch(window.draw.answer.slots[1].bars)
     for _ in range(4):
-        canvas.clear()
+        window.draw.clear.trigger()
         mouse(canvas, "press", (14, 14))
         pause(0.3)
         for angle in np.linspace(0, 2 * np.pi, 100):
@@ -165,7 +165,7 @@ def main(folder):
     measure_drawing(window, "pointer move to repainted bars")
     with watching("loading train.csv"):
         window.session.open_table(folder / "train.csv")
-        wait_until(lambda: not window.session.loading)
+        wait_until(lambda: not window.session.loader.busy)
     for recipe in sys.argv[1:] or ("quick", "standard"):
         for model in ("cnn", "mlp"):
             measure_recipe(window, folder, answers, model, recipe)

@@ -56,10 +56,10 @@ def test_mistakes_come_worst_first_and_fill_the_matrix(mnist):
     probabilities = np.zeros((4, 10), np.float32)
     probabilities[range(4), [9, 4, 9, 1]] = [0.6, 0.9, 0.8, 0.7]
     labels = np.array([4, 4, 4, 7], np.uint8)
-    predictions = Predictions(mnist.images[:4], labels, np.arange(10, 14), probabilities)
+    predictions = Predictions("t", mnist.images[:4], labels, np.arange(10, 14), probabilities)
     assert predictions.mistakes().tolist() == [2, 3, 0]
     assert predictions.in_cell(4, 9).tolist() == [2, 0]
-    assert (predictions.confusion()[4, 9], predictions.confusion()[9, 4]) == (2, 0)
+    assert (predictions.confusion[4, 9], predictions.confusion[9, 4]) == (2, 0)
     assert (predictions.accuracy, predictions.example(2).row) == (0.25, 13)
 
 

@@ -1,7 +1,6 @@
 import contextlib
 import gzip
 import io
-import random
 import re
 import struct
 import zipfile
@@ -11,10 +10,11 @@ import pandas as pd
 import pytest
 
 from engine.data import table as limits
-from engine.data.sources import find_test_table, read_table
+from engine.data.sources import MNIST, find_test_table, read_table
 from engine.data.split import split_rows
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError
+from tests.damage import damaged
 from tests.tables import PIXEL_NAMES, table_text
 
 ROWS = 30
@@ -175,6 +175,7 @@ def test_the_role_picks_the_table_in_a_zip_or_a_folder(kaggle, tmp_path):
 
 def test_the_built_in_data_is_mnist(mnist, mnist_test):
     assert (mnist.summary.rows, mnist_test.summary.rows) == (60_000, 10_000)
+    assert mnist.summary == MNIST
     assert mnist.labels[:5].tolist() == [5, 0, 4, 1, 9]
 
 
@@ -182,14 +183,9 @@ def test_the_built_in_data_is_mnist(mnist, mnist_test):
 def test_any_damage_gives_a_table_or_the_expected_error(read, clean, text, form):
     idx = struct.pack(">4I", 2051, ROWS, 28, 28) + clean.images.tobytes()
     whole = {"text": text.encode(), "idx": idx}.get(form) or FORMS[form](text)
-    chance = random.Random(0)
-    for _ in range(150):
-        data = bytearray(whole[: chance.choice([len(whole), chance.randrange(1, len(whole))])])
-        for _ in range(chance.randrange(4)):
-            near = chance.choice([range(len(data)), range(len(data))[:40], range(len(data))[-200:]])
-            data[chance.choice(near)] = chance.choice([chance.randrange(256), *b'",\n\r\0'])
+    for data in damaged(whole, 150):
         with contextlib.suppress(DigitpadError):
-            table = read(bytes(data))
+            table = read(data)
             assert table.images.shape[1:] == (28, 28)
             assert form not in ("gzip", "zip") or np.array_equal(table.images, clean.images)
 

@@ -1,7 +1,7 @@
 """Real input events, for tests and benchmarks."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
@@ -49,3 +49,11 @@ def choose_menu(window, menu, entry):
     action = named(named(window.menuBar(), menu).menu(), entry)
     assert action.isEnabled()
     action.trigger()
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    place, copy = QPointF(50, 50), Qt.DropAction.CopyAction
+    QApplication.sendEvent(window, QDragEnterEvent(place, copy, data, LEFT, PLAIN))
+    QApplication.sendEvent(window, QDropEvent(place, copy, data, LEFT, PLAIN))

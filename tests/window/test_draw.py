@@ -61,7 +61,7 @@ def test_erasing_everything_leaves_no_answer(window, canvas, settled, way):
         window.draw.eraser.trigger()
     draw(canvas, *SHAPES[1], button=LEFT if way == "tool" else RIGHT)
     assert settled() == [None, None]
-    assert not canvas.drawing.picture().any()
+    assert not canvas.drawing.cells().any()
 
 
 def test_a_pen_draws_and_its_other_end_erases(canvas):
@@ -78,7 +78,7 @@ def test_a_pen_draws_and_its_other_end_erases(canvas):
             place = position(canvas, cell)
             event = QTabletEvent(kind, pen, place, place, 1, 0, 0, 0, 0, 0, PLAIN, changed, held)
             QApplication.sendEvent(canvas, event)
-        picture = canvas.drawing.picture()
+        picture = canvas.drawing.cells()
         inks.append((picture[4:24, 13:15].min() > 150, picture[:, :10].any(), picture.any()))
     assert inks == [(True, False, True), (False, False, False)]
 
@@ -104,7 +104,7 @@ def test_a_random_digit_reaches_the_models_as_it_is(wait, window, canvas, settle
     window.draw.random_digit.trigger()
     wait(lambda: canvas.drawing.base is not None)
     settled()
-    row = int(window.draw.caption.text().split()[3].replace(",", ""))
+    row = int(window.draw.caption.text().split()[1].replace(",", ""))
     assert np.array_equal(window.draw.answer.model_input.image, mnist_test.images[row - 1])
 
 
@@ -114,7 +114,7 @@ def test_any_run_can_be_swapped_in_and_a_disagreement_is_marked(train, window, c
     window.draw.answer.slots[1].picker.choose(untrained)
     marks = []
     for strokes in SHAPES.values():
-        canvas.clear()
+        window.draw.clear.trigger()
         draw(canvas, *strokes)
         left, right = settled()
         marks.append(window.draw.answer.disagreement.isVisible())
@@ -139,7 +139,7 @@ for place in (corner - QPoint(30, 30), corner - QPoint(230, 30)):
     picture = canvas.grab().toImage()
     print(picture.pixelColor(place * picture.devicePixelRatio()).lightness() > 128)
 print(picture.devicePixelRatio(), "torch" in sys.modules)
-window.close()
+window.session.workers.close()
 """
 
 

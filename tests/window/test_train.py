@@ -1,20 +1,12 @@
 import numpy as np
+import psutil
 import pytest
 import torch
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox, QPushButton
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QPushButton
 
 from tests.shapes import SHAPES
-from tests.window.hands import LEFT, PLAIN, choose_menu, draw
-
-
-def drop(window, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    place, copy = QPointF(50, 50), Qt.DropAction.CopyAction
-    QApplication.sendEvent(window, QDragEnterEvent(place, copy, data, LEFT, PLAIN))
-    QApplication.sendEvent(window, QDropEvent(place, copy, data, LEFT, PLAIN))
+from tests.window.hands import choose_menu, draw, drop
 
 
 def press(parent, text):
@@ -29,7 +21,7 @@ def press(parent, text):
 @pytest.fixture
 def page(window, wait, kaggle):
     drop(window, kaggle / "test.csv", kaggle / "train.csv")
-    wait(lambda: not window.session.loading)
+    wait(lambda: not window.session.loader.busy)
     window.train.choices.models.buttons()[1].click()
     return window.train
 
@@ -55,11 +47,11 @@ def test_the_window_and_the_command_line_train_the_same_model(page, wait, comman
 
 
 def test_a_bad_file_or_setting_is_named_and_changes_nothing(window, page, wait, kaggle):
-    table = window.session.table
+    table = window.session.opened
     drop(window, kaggle / "test.csv")
-    wait(lambda: not window.session.loading)
+    wait(lambda: not window.session.loader.busy)
     assert "no column named label" in page.notice.message.text()
-    assert window.session.table is table
+    assert window.session.opened is table
     page.choices.advanced.widths.setText("wide")
     page.start.trigger()
     assert "layer widths" in page.notice.message.text()
@@ -93,7 +85,7 @@ def test_drawing_loading_and_exporting_go_on_during_training(
     draw(window.draw.canvas, *SHAPES[7])
     assert settled()[0].argmax() == 7
     drop(window, kaggle)
-    wait(lambda: window.session.table.path == kaggle)
+    wait(lambda: window.session.opened.table.path == kaggle)
     busy.export.trigger()
     window.export.export.click()
     wait((kaggle / "submission.csv").exists)
@@ -102,7 +94,7 @@ def test_drawing_loading_and_exporting_go_on_during_training(
 
 @pytest.mark.parametrize(
     ("answer", "runs"),
-    [("Keep training", 0), ("Save it so far and quit", 1), ("Discard it and quit", 0)],
+    [("Keep training", 0), ("Save it so far and quit", 1)],
 )
 def test_closing_during_training_asks_first(window, busy, wait, store, answer, runs):
     window.close()
@@ -152,9 +144,9 @@ def test_hovering_reads_a_curve(train, launch):
     first = train().history()[0]
     window = launch()
     window.tabs.setCurrentWidget(window.train)
-    plot = window.train.results.curves.accuracy
+    plot = window.train.results.curves.view.accuracy
     plot.view.scene().sigMouseMoved.emit(plot.item.vb.mapViewToScene(QPointF(first.epoch, 1)))
-    assert plot.readout.text().endswith(f"validation {first.validation_accuracy:.2%}")
+    assert plot.readout.text().endswith(f"Validation {first.validation_accuracy:.2%}")
 
 
 def test_devices_are_named_and_recipes_get_estimates(page, wait):
@@ -180,3 +172,41 @@ def test_export_never_defaults_to_a_built_in_run_and_refuses_one(window, page, w
     assert not (kaggle / "submission.csv").exists()
     press(dialog, "Export anyway")
     wait((kaggle / "submission.csv").exists)
+
+
+@pytest.mark.parametrize("role", ["predictor", "files"])
+def test_a_killed_worker_is_reported_and_replaced(train, window, page, wait, settled, kaggle, role):
+    train()
+    window.session.refresh_runs()
+    page.export.trigger()
+    notice = window.draw.notice if role == "predictor" else window.export.notice
+
+    def work():
+        draw(window.draw.canvas, *SHAPES[7])
+        window.export.export.click()
+
+    worker = getattr(window.session.workers, role)
+    psutil.Process(worker.process.processId()).suspend()  # so that it dies in the middle of its job
+    work()
+    worker.process.kill()
+    wait(lambda: "ended unexpectedly" in notice.message.text())
+    wait(lambda: not window.export.busy)
+    work()
+    wait((kaggle / "submission.csv").exists)
+    assert settled()[0].argmax() == 7
+
+
+def test_a_model_that_the_store_cannot_take_is_saved_elsewhere(
+    busy, wait, store, tmp_path, monkeypatch
+):
+    (runs := store.home / "runs").rmdir()
+    runs.touch()
+    busy.stop.trigger()
+    wait(lambda: not busy.training.active)
+    runs.unlink()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    press(busy, "Save it elsewhere…")
+    (folder,) = tmp_path.glob("mlp-*")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    busy.add.trigger()
+    assert busy.run.record.stopped

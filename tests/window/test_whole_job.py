@@ -13,7 +13,7 @@ def test_draw_train_browse_and_export(qtbot, wait, window, settled, kaggle, mnis
 
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(kaggle / "train.csv"), ""))
     choose_menu(window, "File", "Open Training Data…")
-    wait(lambda: window.session.table)
+    wait(lambda: window.session.opened)
     train = window.train
     wait(train.start.isEnabled)
     assert train.setup.data_detail.text() == "1,000 rows · test.csv found"
@@ -24,19 +24,19 @@ def test_draw_train_browse_and_export(qtbot, wait, window, settled, kaggle, mnis
     train.choices.advanced.numbers["validation"].setValue(0.3)
     qtbot.mouseClick(train.setup.start, LEFT)
     wait(lambda: not train.training.active)
-    assert len(train.results.curves.accuracy.curves["validation"].xData) == 9
+    assert len(train.results.curves.view.accuracy.curves[1].xData) == 9
 
     train.results.tabs.setCurrentIndex(1)
-    mistakes, validation = train.results.mistakes, train.run.validation()
+    mistakes, validation = train.results.mistakes.view, train.run.validation()
     gallery = mistakes.gallery
-    assert gallery.model().rowCount() == round(300 * (1 - validation.accuracy)) > 0
+    assert gallery.count == round(300 * (1 - validation.accuracy)) > 0
     cell = (gallery.example.label, int(gallery.example.probabilities.argmax()))
     click_item(qtbot, mistakes.matrix, mistakes.matrix.model().index(*cell))
-    captions = [gallery.model().index(row).data() for row in range(gallery.model().rowCount())]
-    assert len(captions) == validation.confusion()[cell]
+    captions = [gallery.at(place).data() for place in range(gallery.count)]
+    assert len(captions) == validation.confusion[cell]
     assert all(caption.startswith("{} → {}".format(*cell)) for caption in captions)
     example = gallery.example
-    assert mistakes.origin.text() == f"Row {example.row} of train.csv"
+    assert mistakes.inspector.origin.text() == f"Row {example.row} of train.csv"
     assert np.array_equal(example.image, mnist.images[example.row - 1])
 
     click_item(qtbot, gallery, gallery.currentIndex(), double=True)

@@ -22,10 +22,10 @@ application.exec()
 def test_an_engine_in_the_current_folder_does_not_shadow_ours(wait, tmp_path):
     (tmp_path / "engine.py").write_text("raise SystemExit")
     worker, events = Worker("file", tmp_path / "scratch"), []
-    worker.submit(tables.inspect, None).reported.connect(events.append)
+    worker.submit(tables.random_test_digit).reported.connect(events.append)
     wait(lambda: not worker.busy)
     worker.close()
-    assert [event.rows for event in events] == [60_000]
+    assert [event.image.shape for event in events] == [(28, 28)]
 
 
 def test_children_and_scratch_files_go_with_a_killed_window(wait):

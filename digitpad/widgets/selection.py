@@ -9,6 +9,8 @@ from digitpad.widgets import theme
 
 def paint_selection(painter: QPainter, area: QRectF, option: QStyleOptionViewItem) -> None:
     colours, state = theme.current(), QStyle.StateFlag
+    if not option.state & (state.State_HasFocus | state.State_Selected):
+        return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(
         QColor(colours.muted) if option.state & state.State_HasFocus else Qt.PenStyle.NoPen

@@ -1,0 +1,102 @@
+"""Three ways to look at a table's rows: a sample, all of them, and the raw numbers."""
+
+import numpy as np
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from digitpad.figures import Table
+from digitpad.session import Session
+from digitpad.widgets.gallery import Gallery
+from digitpad.widgets.inspector import Inspector
+from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, button, choice, column, row
+from digitpad.widgets.saving import png_button
+from digitpad.widgets.table import TablePanel
+from digitpad.wording import counted
+from engine.analysis.examples import Example
+from engine.arrays import DIGITS, PIXELS, Rows
+from engine.data.table import DigitTable
+from engine.jobs.tables import OpenedTable
+
+FIRST_ROWS = 100
+
+
+class Sample(QWidget):
+    _opened: OpenedTable
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._seed = 0
+        self.gallery = Gallery("Examples of each digit", grid=(DIGITS, DIGITS))
+        self.inspector = Inspector(session, with_bars=False).following(self.gallery)
+        self.shuffle = button("Shuffle", self._shuffle)
+        heading = ElidedLabel("A hundred rows at random", "heading")
+        above = row((heading, 1), png_button("Examples", self.gallery), self.shuffle)
+        self.setLayout(column(above, (row((self.gallery, 1), self.inspector, gap=MARGIN), 1)))
+
+    def show_table(self, opened: OpenedTable) -> None:
+        self._opened = opened
+        rows = opened.survey.sample(self._seed)
+        self.gallery.show_examples(
+            len(rows), lambda n: Example.of(opened.table, rows[n]) if rows[n] >= 0 else None
+        )
+
+    def _shuffle(self) -> None:
+        self._seed += 1
+        self.show_table(self._opened)
+
+
+class AllRows(QWidget):
+    _table: DigitTable
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._filters: dict[str, Rows] = {}
+        self.gallery, self.count = Gallery("All rows"), ElidedLabel(kind="muted")
+        self.inspector = Inspector(session, with_bars=False).following(self.gallery)
+        self.filter = choice("Rows shown", {})
+        self.filter.setFixedWidth(220)
+        self.filter.setMaxVisibleItems(16)
+        self.filter.activated.connect(self._show_rows)
+        self.row = QSpinBox(minimum=1)
+        self.row.setKeyboardTracking(False)
+        self.row.setAccessibleName("Go to row")
+        self.row.setFixedWidth(110)
+        self.row.valueChanged.connect(self._go)
+        self.row.lineEdit().returnPressed.connect(self._go)
+        above = row(self.filter, (self.count, 1), Label("Go to row", "muted"), self.row)
+        self.setLayout(column(above, (row((self.gallery, 1), self.inspector, gap=MARGIN), 1)))
+
+    def show_table(self, opened: OpenedTable) -> None:
+        self._table, survey = opened.table, opened.survey
+        self._filters = {"All rows": np.arange(self._table.summary.rows)}
+        self._filters |= {
+            f"Labelled {g.digit}": g.rows for g in survey.groups if g.digit is not None
+        }
+        self._filters |= {"Blank images": survey.blank, "Duplicates": survey.duplicates}
+        if self._table.summary.labelled:
+            self._filters["Duplicates whose labels differ"] = survey.conflicts
+        self.filter.clear()
+        self.filter.addItems(list(self._filters))
+        self._show_rows()
+        self.row.setMaximum(self._table.summary.rows)
+
+    def _show_rows(self) -> None:
+        table, rows = self._table, self._filters[self.filter.currentText()]
+        self.count.setText(counted(len(rows), "row"))
+        self.gallery.show_examples(len(rows), lambda place: Example.of(table, rows[place]))
+
+    def _go(self) -> None:
+        if self.filter.currentIndex():
+            self.filter.setCurrentIndex(0)
+            self._show_rows()
+        self.gallery.select(self.row.value() - 1)
+
+
+class FirstRows(TablePanel):
+    def __init__(self) -> None:
+        super().__init__("The first rows", uniform=68)
+
+    def show_rows(self, table: DigitTable) -> None:
+        columns = {"row": np.arange(1, table.summary.rows + 1), "label": table.labels}
+        known = {name: each[:FIRST_ROWS] for name, each in columns.items() if each is not None}
+        cells = np.column_stack([*known.values(), table.images[:FIRST_ROWS].reshape(-1, PIXELS)])
+        self.show_table(Table([*known, *(f"pixel{n}" for n in range(PIXELS))], cells.tolist()))

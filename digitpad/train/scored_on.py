@@ -1,0 +1,70 @@
+"""Chooses the rows that the selected run is scored on, and gets their evaluation."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox
+
+from digitpad.widgets.parts import ask_for_table
+from digitpad.workers import Task, Worker
+from engine.jobs import scoring
+from engine.jobs.scoring import Evaluation
+from engine.runs.run import Run
+
+VALIDATION, MNIST_TEST, ANOTHER, FILE = range(4)
+
+
+class ScoredOn(QComboBox):
+    waiting = Signal()
+    evaluated = Signal(object)
+    failed = Signal(object)
+
+    _run: Run
+    _validation: Evaluation
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self._worker = worker
+        self._task: Task | None = None
+        self._file: Path | None = None
+        self._place = VALIDATION
+        self.setAccessibleName("Rows to score on")
+        self.setFixedWidth(200)
+        self.addItems(["On validation rows", "On MNIST's test set", "On another table…"])
+        self.activated.connect(self.choose)
+
+    @property
+    def table(self) -> Path | None:
+        return self._file if self._place == FILE else None
+
+    @property
+    def on_validation(self) -> bool:
+        return self._place == VALIDATION
+
+    def show_run(self, run: Run) -> None:
+        self._run, self._validation = run, Evaluation.of(run.validation())
+        self.choose(VALIDATION)
+
+    def forget(self) -> None:
+        if self._task:
+            self._task.abandon()
+            self._task = None
+
+    def choose(self, place: int) -> None:
+        if place == ANOTHER:
+            self.setCurrentIndex(self._place)
+            if not (path := ask_for_table(self, "Score on a labelled table")):
+                return
+            self._file, place = path, FILE
+            self.removeItem(FILE)
+            self.addItem(f"On {path.name}")
+        self.forget()
+        self._place = place
+        self.setCurrentIndex(place)
+        if self.on_validation:
+            self.evaluated.emit(self._validation)
+            return
+        self._task = self._worker.submit(scoring.evaluate, self._run, self.table, "auto")
+        self._task.reported.connect(self.evaluated)
+        self._task.failed.connect(self.failed)
+        self.waiting.emit()

@@ -1,0 +1,170 @@
+"""A grid of captioned digits. It is a table underneath, so its cost does not grow with its size."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from math import ceil
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from digitpad.widgets import theme
+from digitpad.widgets.digits import paint_digit
+from digitpad.widgets.parts import CENTRE, ROOT, Index
+from digitpad.widgets.selection import paint_selection
+from engine.analysis.answers import Answer, percent
+from engine.analysis.examples import Example
+from engine.arrays import SIDE
+
+PAD = 6
+TEXT_ROLES = (Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleTextRole.value)
+
+Fetch = Callable[[int], Example | None]
+
+
+def caption(example: Example) -> tuple[str, str]:
+    label = "" if example.label is None else str(example.label)
+    if example.probabilities is None:
+        return label, f"{example.row or 0:,}"
+    answer = Answer.of(example.probabilities)
+    return f"{label} → {answer.digit}".strip(), percent(answer.confidence, 1)
+
+
+class _Examples(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.count, self.across = 0, 1
+        self.fetch: Fetch = lambda _: None
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return ceil(self.count / self.across)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.across
+
+    def place(self, index: Index) -> int:
+        return index.row() * self.across + index.column()
+
+    def example(self, index: Index) -> Example | None:
+        return self.fetch(place) if 0 <= (place := self.place(index)) < self.count else None
+
+    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> str | None:
+        example = self.example(index) if role in TEXT_ROLES else None
+        return " ".join(caption(example)) if example else None
+
+
+class Gallery(QTableView):
+    selected = Signal(object)  # an example, or None
+    opened = Signal(object)
+
+    def __init__(self, name: str, grid: tuple[int, int] | None = None) -> None:
+        """With a `grid` of lines and columns, the digits fill the view and have no captions."""
+        super().__init__()
+        self._examples, self._grid = _Examples(), grid
+        self.empty_text = "There are no such images."
+        self.setAccessibleName(name)
+        self.setProperty("kind", "plain")
+        self.setModel(self._examples)
+        self.setItemDelegate(_Tile(self._examples, captioned=not grid))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.hide()
+            header.setMinimumSectionSize(1)
+        self._tile = QSize(2 * (SIDE + PAD), 2 * (SIDE + PAD + self.fontMetrics().height()) - 2)
+        self.setMinimumSize(self._tile.width() + 12, self._tile.height() * (not grid))
+        self.selectionModel().currentChanged.connect(lambda: self.selected.emit(self.example))
+        self.doubleClicked.connect(self._open)
+
+    @property
+    def count(self) -> int:
+        return self._examples.count
+
+    @property
+    def example(self) -> Example | None:
+        return self._examples.example(self.currentIndex())
+
+    def at(self, place: int) -> QModelIndex:
+        return self._examples.index(*divmod(place, self._examples.across))
+
+    def show_examples(self, count: int, fetch: Fetch) -> None:
+        self._examples.beginResetModel()
+        self._examples.count, self._examples.fetch = count, lru_cache(maxsize=1_024)(fetch)
+        self._examples.endResetModel()
+        self.scrollToTop()
+        self.select(0)
+
+    def show_list(self, examples: Sequence[Example]) -> None:
+        self.show_examples(len(examples), examples.__getitem__)
+
+    def select(self, place: int) -> None:
+        self.setCurrentIndex(self.at(place))
+        self.selected.emit(self.example)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() - 12  # the scroll bar's coming and going must not change the columns
+        across = self._grid[1] if self._grid else max(1, room // self._tile.width())
+        width, height = room // across, self._tile.height()
+        if self._grid:
+            width = height = min(width, (self.height() - 2) // self._grid[0])
+        if across != self._examples.across:
+            place = max(0, self._examples.place(self.currentIndex()))
+            self._examples.beginResetModel()
+            self._examples.across = across
+            self._examples.endResetModel()
+            self.select(place)
+        self.horizontalHeader().setDefaultSectionSize(width)
+        self.verticalHeader().setDefaultSectionSize(height)
+        super().resizeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.current().muted))
+                painter.drawText(self.viewport().rect(), CENTRE, self.empty_text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # `activated` would do, but some desktops send it on a single click.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open()
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's own would read every caption."""
+
+    def _open(self) -> None:
+        if self.example:
+            self.opened.emit(self.example)
+
+
+class _Tile(QStyledItemDelegate):
+    def __init__(self, examples: _Examples, captioned: bool) -> None:
+        super().__init__(examples)
+        self._examples, self._captioned = examples, captioned
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        example = self._examples.example(index)
+        if example is None:
+            return
+        area = QRectF(option.rect)
+        paint_selection(painter, area, option)
+        if not self._captioned:
+            paint_digit(painter, area.adjusted(2, 2, -2, -2), example.image, crisp=False)
+            return
+        colours, line_height = theme.current(), option.fontMetrics.height() - 1
+        line = QRectF(area.x(), area.y() + PAD, area.width(), 2 * SIDE)
+        paint_digit(painter, line, example.image)
+        line.setRect(line.x(), line.bottom() + 2, line.width(), line_height)
+        for text, colour in zip(caption(example), (colours.text, colours.muted), strict=True):
+            if text:
+                painter.setPen(QColor(colour))
+                painter.drawText(line, CENTRE, text)
+                line.translate(0, line_height)

@@ -1,0 +1,75 @@
+"""Saves plots as PNG and tables as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+
+from digitpad.figures import Table
+from digitpad.widgets import theme
+from digitpad.widgets.parts import command, message_box, tool_button
+from engine.errors import DigitpadError
+from engine.files import written_whole
+
+PNG_SCALE = 2
+
+
+def png_button(title: str, widget: QWidget) -> QToolButton:
+    return _button(widget, title, "PNG", lambda: png_of(widget))
+
+
+def csv_button(title: str, owner: QWidget, table: Callable[[], Table]) -> QToolButton:
+    return _button(owner, title, "CSV", lambda: csv_of(table()))
+
+
+def png_of(widget: QWidget) -> bytes:
+    image = QImage(widget.size() * PNG_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(PNG_SCALE)
+    image.fill(QColor(theme.current().card))
+    # A graphics view has a `render` of its own.
+    QWidget.render(widget, image, renderFlags=QWidget.RenderFlag.DrawChildren)
+    return encoded(image, "PNG")
+
+
+def encoded(image: QImage, kind: str) -> bytes:
+    image.save(buffer := QBuffer(), kind)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def csv_of(table: Table) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([map(_as_text, row) for row in (table.headings, *table.rows)])
+    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark
+
+
+def _as_text(cell: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) else cell
+
+
+def _button(owner: QWidget, title: str, kind: str, content: Callable[[], bytes]) -> QToolButton:
+    suffix = kind.lower()
+
+    def save() -> None:
+        suggested = f"{title.lower().replace(' ', '-')}.{suffix}"
+        name, _ = QFileDialog.getSaveFileName(owner, "Save", suggested, f"{kind} (*.{suffix})")
+        if not name:
+            return
+        try:
+            with written_whole(Path(name)) as file:
+                file.write(content())
+        except DigitpadError as error:
+            message_box(owner, "Not saved", str(error)).open()
+
+    action = command(owner, f"Save {title.lower()} as {kind}…", save, icon="save")
+    action.setIconText(kind)
+    button = tool_button(action, kind="flat")
+    button.setToolTip(action.text())
+    button.setAccessibleName(action.text())
+    button.setIconSize(QSize(14, 14))
+    return button

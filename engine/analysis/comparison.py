@@ -1,0 +1,35 @@
+"""Two models on the same images."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analysis.predictions import Predictions
+from engine.arrays import Rows
+
+SIGNIFICANT = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    sides: tuple[Predictions, Predictions]
+    wrong_alone: tuple[Rows, Rows]  # for each side, the places that only it got wrong
+    p_value: float
+
+    @classmethod
+    def of(cls, first: Predictions, second: Predictions) -> "Comparison":
+        from scipy.special import bdtr
+
+        wrong = first.mistakes(), second.mistakes()
+        alone = wrong[0][~np.isin(*wrong)], wrong[1][~np.isin(wrong[1], wrong[0])]
+        # McNemar's exact test: were the models equal, each such image would be a coin's toss.
+        fewer, more = sorted(map(len, alone))
+        p_value = min(1.0, 2 * float(bdtr(fewer, fewer + more, 0.5))) if more else 1.0
+        return cls((first, second), alone, p_value)
+
+    @property
+    def better(self) -> int | None:
+        """The side that is better by more than chance, if either is."""
+        if self.p_value >= SIGNIFICANT:
+            return None
+        return int(len(self.wrong_alone[1]) < len(self.wrong_alone[0]))

@@ -1,0 +1,94 @@
+"""Jobs that say why a run gave its answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil, sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis.examples import Example
+from engine.arrays import Images
+from engine.jobs.reading import network_of
+from engine.nets.summary import steps_of
+from engine.runs.run import Run
+from engine.runs.store import Store
+
+LOOK_ALIKES = 12
+SLICE = 3_000  # training rows looked at in one job, so that other jobs get their turn
+MOSAIC_SHAPE = 6  # width over height
+
+
+@dataclass(frozen=True, eq=False)
+class LayerView:
+    title: str
+    purpose: str
+    mosaic: NDArray[np.float32]  # from 0 to 1, and NaN between the tiles
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    image: Images
+    digit: int
+    evidence: NDArray[np.float32]
+    layers: list[LayerView]
+
+
+@dataclass(frozen=True)
+class LookAlikes:
+    examples: list[Example]
+    searched: int
+    rows: int  # while fewer are searched, asking again searches further
+
+
+def explain(run: Run, image: Images, digit: int) -> Iterator[Explanation]:
+    from engine.nets import insight
+
+    network, steps = network_of(run), steps_of(run.record.architecture)
+    outputs = insight.activations(network, image)
+    # A weighted layer is shown as the next one gets it: pooled and activated.
+    starts = [place for place, step in enumerate(steps) if step.layer.kind in ("conv", "dense")]
+    layers = []
+    for start, end in zip(starts, [*starts[1:], len(steps)], strict=True):
+        output = next(each for each in outputs[start:end][::-1] if each.ndim == outputs[start].ndim)
+        layers.append(LayerView(steps[start].title, steps[start].purpose, _mosaic(output)))
+    yield Explanation(image, digit, insight.evidence(network, image, digit), layers)
+
+
+def look_alikes(store: Store, run: Run, image: Images) -> Iterator[LookAlikes]:
+    from engine.nets import insight
+
+    index, network = _index(store, run), network_of(run)
+    if len(more := index.rows[len(index.slices) * SLICE :][:SLICE]):
+        index.slices.append(insight.impressions(network, index.table.images[more]))
+    wanted = insight.impressions(network, image[None])[0]
+    likeness = np.concatenate([insight.likeness(known, wanted) for known in index.slices])
+    nearest = index.rows[np.argsort(-likeness)[:LOOK_ALIKES]]
+    yield LookAlikes(
+        [Example.of(index.table, row) for row in nearest], len(likeness), len(index.rows)
+    )
+
+
+class _Index:
+    def __init__(self, store: Store, run: Run) -> None:
+        self.table = store.table_of(run)
+        self.rows = np.flatnonzero(run.has_seen(self.table.hashes))
+        self.slices: list[NDArray[np.float16]] = []
+
+
+_index = lru_cache(maxsize=2)(_Index)
+
+
+def _mosaic(output: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Tile a layer's channels or units."""
+    tiles = output.reshape(len(output), 1, 1) if output.ndim == 1 else output
+    tiles = tiles.clip(0) / max(float(tiles.max()), 1e-12)
+    if tiles.shape[1] == 1:
+        tiles = tiles.repeat(5, axis=1).repeat(5, axis=2)
+    lines = max(1, round(sqrt(len(tiles) / MOSAIC_SHAPE)))
+    across, side = ceil(len(tiles) / lines), tiles.shape[1] + 1
+    tiles = np.pad(
+        tiles, ((0, lines * across - len(tiles)), (0, 1), (0, 1)), constant_values=np.nan
+    )
+    return tiles.reshape(lines, across, side, side).swapaxes(1, 2).reshape(lines * side, -1)

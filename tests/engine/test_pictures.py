@@ -1,0 +1,115 @@
+import contextlib
+import io
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image, ImageDraw, ImageOps
+
+from engine.errors import DigitpadError
+from engine.ink.picture_file import read_picture
+from tests.damage import damaged
+from tests.shapes import ink_of, on_paper
+
+
+def saved(image, kind="PNG", **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def turned(mask):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    return saved(on_paper(mask).rotate(90, expand=True), "JPEG", exif=exif)
+
+
+def photographed(picture, shadow=0.45):
+    """Add a lamp's slope, the hard edge of a shadow, and grain."""
+    pixels = np.asarray(picture, float)
+    y, x = np.indices(pixels.shape[:2]) / max(picture.size)
+    light = (0.9 - 0.25 * y) * np.where(x + 0.3 * y > 0.55, 1 - shadow, 1)
+    grain = np.random.default_rng(0).normal(0, 3, pixels.shape)
+    return saved(
+        Image.fromarray((pixels * light[..., None] + grain).clip(0, 255).astype("u1")), "JPEG"
+    )
+
+
+def ruled(mask, squared, colour="#7f9fd0", tilt=0.04):
+    paper = Image.new("RGB", mask.size, "white")
+    for at in range(20, max(mask.size), 55):
+        ImageDraw.Draw(paper).line([0, at, mask.width, at + tilt * mask.width], colour, 3)
+        if squared:
+            ImageDraw.Draw(paper).line([at, 0, at - tilt * mask.height, mask.height], colour, 3)
+    paper.paste("#203070", mask=mask)
+    return paper
+
+
+FORMS = {
+    **{
+        kind: lambda mask, kind=kind: saved(on_paper(mask), kind)
+        for kind in ("PNG", "JPEG", "BMP", "WEBP", "TIFF")
+    },
+    "light on dark": lambda mask: saved(on_paper(mask, "white", "#203020")),
+    "yellow ink": lambda mask: saved(on_paper(mask, "gold")),
+    "red on green": lambda mask: saved(on_paper(mask, "#c02020", "#b0e0b0")),
+    "pencil": lambda mask: photographed(on_paper(mask, "#a0a0a0"), shadow=0),
+    "dark on nothing": lambda mask: saved(on_paper(mask, "black", (0, 0, 0, 0), "RGBA")),
+    "light on nothing": lambda mask: saved(on_paper(mask, "white", (0, 0, 0, 0), "RGBA")),
+    "palette": lambda mask: saved(on_paper(mask).quantize(4)),
+    "one bit": lambda mask: saved(mask.convert("1")),
+    "16 bits": lambda mask: saved(Image.fromarray(60_000 - np.asarray(mask, np.uint16) * 200)),
+    "cmyk": lambda mask: saved(on_paper(mask).convert("CMYK"), "JPEG"),
+    "turned": turned,
+    "shadow": lambda mask: photographed(on_paper(mask, "#303050")),
+    "ruled": lambda mask: photographed(ruled(mask, squared=False)),
+    "squared": lambda mask: photographed(ruled(mask, squared=True)),
+    "dark squares": lambda mask: saved(ruled(mask, squared=True, colour="#505050", tilt=0)),
+    "on a desk": lambda mask: photographed(ImageOps.expand(on_paper(mask), 120, "#403020"), 0),
+    "ruled, on a desk": lambda mask: photographed(
+        ImageOps.expand(ruled(mask, False), 60, "#403020"), 0
+    ),
+    "framed": lambda mask: saved(ImageOps.expand(ImageOps.expand(on_paper(mask), 3), 9, "white")),
+    "tight crop": lambda mask: saved(on_paper(mask.crop(mask.getbbox()))),
+    "tiny": lambda mask: saved(on_paper(mask.reduce(10))),
+}
+
+
+@pytest.mark.parametrize("text", ["1", "7", "403\n17"])
+@pytest.mark.parametrize("form", FORMS)
+def test_every_ordinary_picture_is_read(read, form, text):
+    assert read(read_picture(FORMS[form](ink_of(text)))).text() == text
+
+
+@pytest.mark.parametrize("pen", [2, 36])
+def test_very_thin_and_thick_pens_are_read(read, pen):
+    assert read(read_picture(saved(ink_of("30", pen=pen)))).text() == "30"
+
+
+def test_boxes_are_in_the_upright_pictures_own_pixels(read):
+    mask = ink_of("3", scale=80, pen=40)
+    (digit,) = read(read_picture(turned(mask))).digits
+    assert digit.box == pytest.approx(mask.getbbox(), abs=40)
+
+
+def test_blank_paper_has_no_text_and_a_blot_is_doubted(read):
+    paper = Image.new("RGB", (400, 300), "white")
+    assert read(read_picture(saved(paper))).text() == ""
+    assert read(read_picture(photographed(paper))).text() == ""
+    ImageDraw.Draw(paper).circle((200, 150), 90, "black")
+    assert read(read_picture(saved(paper))).doubts == [True]
+
+
+def test_a_bad_picture_is_refused_with_the_reason():
+    for data, reason in (
+        (saved(Image.new("1", (9000, 8000))), "64 megapixels"),
+        (saved(ink_of("7"))[:-200], "damaged or cut off"),
+        (b"plain words", "not a PNG"),
+    ):
+        with pytest.raises(DigitpadError, match=reason):
+            read_picture(data)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "BMP", "WEBP", "TIFF"])
+def test_any_damage_gives_a_picture_or_the_expected_error(kind):
+    for data in damaged(saved(ink_of("7").reduce(8), kind), 40):
+        with contextlib.suppress(DigitpadError):
+            assert read_picture(data).preview.ndim == 3

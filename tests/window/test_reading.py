@@ -1,0 +1,71 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+
+from tests.shapes import SHAPES, drawing_of, ink_of, on_paper, side_by_side
+from tests.window.hands import LEFT, choose_menu, draw, drop, mouse
+
+
+def test_doubt_waits_for_the_pen_to_rest_and_keeps_the_guess(window, settled, wait):
+    canvas, answer = window.draw.canvas, window.draw.answer
+    mouse(canvas, "press", (4, 6))
+    for cell in ((9, 22), (14, 10), (19, 22), (24, 6)):
+        mouse(canvas, "move", cell)
+        settled()
+        assert "Not sure" not in answer.headline.text()
+    mouse(canvas, "release", (24, 6))
+    wait(lambda: answer.headline.text() == "Not sure this is a digit")
+    assert answer.digit.text() == str(settled()[0].argmax())
+
+
+def test_a_number_is_boxed_clicked_and_copied(window, settled):
+    canvas = window.draw.canvas
+    draw(canvas, *(each.points.tolist() for each in drawing_of(side_by_side("37"), 0.6).strokes))
+    assert settled()[0].argmax() == 3
+    assert [frame.text for frame in canvas.frames] == ["3", "7"]
+    draw(canvas, [(20, 9)])
+    assert (settled()[0].argmax(), len(canvas.drawing.strokes)) == (7, 2)
+    choose_menu(window, "Edit", "Copy the Number")
+    assert QGuiApplication.clipboard().text() == "37"
+
+
+@pytest.mark.parametrize("way", ["drop", "paste"])
+def test_a_picture_is_read_and_undone(qtbot, window, settled, wait, tmp_path, way):
+    on_paper(ink_of("40\n17")).save(path := tmp_path / "number.png")
+    if way == "drop":
+        drop(window, path)
+    else:
+        QGuiApplication.clipboard().setImage(QImage(path))
+        choose_menu(window, "Edit", "Paste a Picture")
+    view = window.draw.picture
+    wait(lambda: view.frames)
+    assert window.draw.reading.text() == "40\n17"
+    qtbot.mouseClick(view, LEFT, pos=view.area_of(view.frames[3]).center().toPoint())
+    assert settled()[0].argmax() == 7
+    window.draw.undo.trigger()
+    assert window.draw.canvas.isVisible()
+
+
+def test_a_damaged_picture_leaves_the_drawing(window, wait, tmp_path):
+    draw(window.draw.canvas, *SHAPES[7])
+    (path := tmp_path / "broken.jpg").write_text("nothing")
+    drop(window, path)
+    wait(window.draw.notice.isVisible)
+    assert "broken.jpg" in window.draw.notice.message.text()
+    assert window.draw.canvas.drawing.strokes
+
+
+def test_why_follows_the_clicked_bar_and_look_alikes_open(qtbot, window, wait, mnist):
+    draw(window.draw.canvas, *SHAPES[7])
+    why, bars = window.draw.answer.why, window.draw.answer.slots[1].bars
+    wait(lambda: why.explanation and why.explanation.digit == 7)
+    assert why.layer.itemText(0) == "1. Convolution 5×5"
+    qtbot.mouseClick(bars, LEFT, pos=QPoint(30, bars.height() // 4))
+    wait(lambda: why.explanation.digit == 2)
+    assert why.layer.itemText(0) == "1. Dense"
+    why.switch.group.buttons()[1].click()
+    wait(lambda: why.alikes.count)
+    example = why.alikes.example
+    assert example.label == mnist.labels[example.row - 1] == 7
+    qtbot.keyClick(why.alikes, Qt.Key.Key_Return)
+    assert window.draw.caption.text().startswith(f"Row {example.row:,} of MNIST")

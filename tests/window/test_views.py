@@ -1,0 +1,241 @@
+import csv
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QDesktopServices, QImage
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QMessageBox,
+    QPushButton,
+    QTabBar,
+    QWidget,
+)
+
+from digitpad.draw.canvas import Canvas
+from digitpad.surprises import Surprises
+from digitpad.widgets import theme
+from digitpad.widgets.bars import Bars
+from digitpad.widgets.table import TablePanel
+from engine.analysis.answers import percent
+from tests.window.hands import LEFT, choose_menu, drop
+
+CLICKABLE = (QAbstractButton, QAbstractItemView, QComboBox, QTabBar, Canvas, Bars)
+
+
+def pick(box, text):
+    box.setCurrentIndex(place := box.findText(text))
+    assert place >= 0
+    box.activated.emit(place)
+
+
+def open_tab(tabs, title):
+    tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index(title))
+
+
+@pytest.fixture
+def answer_dialogs(monkeypatch):
+    def answer(path):
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+
+    return answer
+
+
+@pytest.fixture
+def results(train, window):
+    train(seed=1).renamed("=first<b>")
+    train(epochs=1, validation=0.3)
+    window.session.refresh_runs()
+    open_tab(window.tabs, "Train")
+    window.train.runs.setCurrentRow(0)
+    return window.train.results
+
+
+def test_the_data_tab_shows_filters_and_opens_rows(qtbot, window, wait, kaggle, mnist):
+    drop(window, kaggle / "train.csv")
+    wait(lambda: window.session.opened)
+    open_tab(window.tabs, "Data")
+    page = window.data.view
+    assert page.rows.figure.text() == "1,000"
+    assert len(page.overview.view.labels.groups[1].rows) == 116
+
+    open_tab(page.tabs, "Examples")
+    sample = page.sample.view
+    before = sample.gallery.example.row
+    sample.shuffle.click()
+    assert (sample.gallery.example.label, sample.gallery.example.row != before) == (0, True)
+
+    open_tab(page.tabs, "Table")
+    assert page.first_rows.view.table.rows[1] == [2, 0, *mnist.images[1].ravel()]
+
+    open_tab(page.tabs, "All rows")
+    rows = page.all_rows.view
+    pick(rows.filter, "Labelled 1")
+    assert rows.gallery.count == 116
+    rows.row.setValue(777)
+    assert rows.inspector.origin.text() == "Row 777 of train.csv"
+    qtbot.keyClick(rows.gallery, Qt.Key.Key_Return)
+    assert np.array_equal(window.draw.canvas.drawing.base, mnist.images[776])
+
+    open_tab(window.tabs, "Data")
+    pick(page.tables, "test.csv")
+    wait(lambda: page.rows.note.text() == "with no labels")
+    assert (rows.gallery.count, rows.gallery.example.label) == (300, None)
+
+
+def test_cancel_keeps_the_open_table(window, wait, kaggle):
+    drop(window, kaggle)
+    window.session.loader.cancel()
+    wait(lambda: not window.session.workers.files.busy)
+    assert window.session.opened is None
+
+
+def test_scores_follow_the_rows_chosen_and_match_the_command_line(
+    window, results, wait, kaggle, command, answer_dialogs
+):
+    run = window.train.run
+    open_tab(results.tabs, "Scores")
+    shown = results.scores.view.accuracy.figure
+    assert shown.text() == run.record.score
+    pick(results.scored_on, "On MNIST's test set")
+    wait(lambda: "10,000 rows" in results.scope.text())
+    assert shown.text() == percent(command("evaluate", run.id, "--json")[0]["accuracy"])
+    answer_dialogs(kaggle / "train.csv")
+    pick(results.scored_on, "On another table…")
+    wait(lambda: "Left out: 700 rows" in results.scope.text())
+
+    window.train.runs.setCurrentRow(2)
+    pick(results.scored_on, "On train.csv")
+    wait(lambda: not window.session.workers.files.busy)
+    assert not shown.isVisible()
+
+
+def test_the_gallery_sorts_and_leads_back_from_a_cell(results):
+    open_tab(results.tabs, "Mistakes")
+    view = results.mistakes.view
+    mistakes = view.gallery.count
+    view.matrix.setCurrentCell(1, 1)
+    assert view.kind.currentText() == "1 read as 1"
+    pick(view.kind, "All mistakes")
+    pick(view.order, "By row")
+    rows = [view.gallery.model().example(view.gallery.at(n)).row for n in range(view.gallery.count)]
+    assert (len(rows), rows) == (mistakes, sorted(rows))
+    pick(view.kind, "Likely wrong labels")
+    assert view.gallery.count == 100
+
+
+def test_runs_are_compared_and_the_views_saved(results, wait, answer_dialogs, tmp_path):
+    open_tab(results.tabs, "Compare")
+    compare = results.compare.view
+    plot = compare.curves.view.loss
+    assert [curve.name() for curve in plot.curves] == ["MLP quick", "=first&lt;b&gt;"]
+    answer_dialogs(tmp_path / "loss.png")
+    plot.save.click()
+    assert QImage(tmp_path / "loss.png").width() == 2 * plot.view.width()
+
+    compare.switch.group.buttons()[1].click()
+    answer_dialogs(tmp_path / "settings.csv")
+    compare.settings.view.save.click()
+    saved = list(csv.reader((tmp_path / "settings.csv").read_text("utf-8-sig").splitlines()))
+    assert saved[:2] == [["Setting", "MLP quick", "'=first<b>"], ["Epochs", "1", "4"]]
+
+    compare.switch.group.buttons()[2].click()
+    wait(lambda: "McNemar" in compare.duel.view.verdict.text())
+
+
+def test_export_says_what_to_expect(window, results, wait, kaggle):
+    window.train.export.trigger()
+    window.export.test.setText(str(kaggle / "test.csv"))
+    window.export.export.click()
+    wait(window.export.summary.isVisible)
+    assert f"about {window.train.run.record.score}; the 95%" in window.export.notice.message.text()
+    assert window.export.summary.view.gallery.count == 24
+
+
+def test_choices_and_recent_files_survive_a_restart(launch, wait, kaggle):
+    first = launch()
+    drop(first, kaggle)
+    wait(lambda: first.session.opened)
+    first.train.choices.models.buttons()[1].click()
+    pick(first.train.choices.devices, first.train.choices.devices.itemText(1))
+    first.resize(first.width(), 701)
+    first.close()
+    second = launch()
+    request = second.train.choices.request()
+    assert (request.model, request.device, second.height()) == ("mlp", "cpu", 701)
+    assert second.session.preferences.recent == [kaggle]
+
+
+def test_help_lists_shortcuts_and_credits(window):
+    choose_menu(window, "Help", "About Digitpad")
+    assert "LeCun" in window.findChild(QMessageBox).text()
+    choose_menu(window, "Help", "Keyboard Shortcuts")
+    rows = window.findChildren(QDialog)[-1].findChild(TablePanel).table.rows
+    assert ("File", "Export Kaggle Submission…", "Ctrl+E") in rows
+
+
+def test_an_unexpected_error_is_shown_and_logged(window, tmp_path):
+    Surprises(window, log := tmp_path / "log").catch(KeyError, KeyError("odd"), None)
+    assert "KeyError: 'odd'" in window.findChild(QMessageBox).detailedText()
+    assert "KeyError: 'odd'" in log.read_text()
+
+
+def test_plots_follow_the_theme(qapp, results):
+    theme.apply(qapp, theme.DARK)
+    shown = results.curves.view.loss.view.backgroundBrush().color().name()
+    theme.apply(qapp, theme.LIGHT)
+    assert shown == theme.DARK.card
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_clicking_breaks_nothing(
+    qtbot, window, results, kaggle, answer_dialogs, monkeypatch, store, seed
+):
+    chance, crashes = random.Random(seed), []
+    for worker in window.session.workers:
+        worker.crashed.connect(crashes.append)
+    monkeypatch.setattr(
+        QInputDialog, "getText", lambda *_, **__: (chance.choice(["", "<b>&"]), True)
+    )
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(kaggle))
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: ("saved", ""))
+    monkeypatch.setattr(
+        QFileDialog,
+        "getOpenFileName",
+        lambda *_: (str(chance.choice(sorted(kaggle.iterdir()))), ""),
+    )
+    actions = [
+        each
+        for each in window.findChildren(QAction)
+        if each.shortcut().toString() and "Quit" not in each.text()
+    ]
+    for _ in range(250):
+        top = QApplication.activeModalWidget() or window
+        target = chance.choice(
+            [
+                each
+                for each in top.findChildren(QWidget)
+                if each.isVisible() and isinstance(each, CLICKABLE)
+            ]
+        )
+        if top is window and chance.random() < 0.3:
+            chance.choice(actions).trigger()
+        elif isinstance(target, QComboBox) and target.count():
+            pick(target, target.itemText(chance.randrange(target.count())))
+        elif not (isinstance(target, QPushButton) and target.menu()):
+            target = target.viewport() if isinstance(target, QAbstractItemView) else target
+            place = QPoint(
+                chance.randrange(max(1, target.width())), chance.randrange(max(1, target.height()))
+            )
+            chance.choice([qtbot.mouseClick] * 4 + [qtbot.mouseDClick])(target, LEFT, pos=place)
+        qtbot.wait(chance.choice([0, 0, 30]))
+    assert (crashes, store.listing().problems) == ([], [])
