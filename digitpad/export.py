@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QRect, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QProgressBar, QWidget
 
@@ -66,7 +66,6 @@ class ExportDialog(QDialog):
         )
         self.setWindowTitle("Export Kaggle Submission")
         self.setMinimumWidth(780)
-        self.resize(780, 320)
 
         self.test.textChanged.connect(self._suggest_output)
         self.picker.currentIndexChanged.connect(self._enable)
@@ -94,6 +93,7 @@ class ExportDialog(QDialog):
                     ("Train on train.csv", self._train_instead),
                 )
         self._enable()
+        self.adjustSize()
         self.open()
 
     def _follow_runs(self) -> None:
@@ -157,6 +157,9 @@ class ExportDialog(QDialog):
         )
         self.summary.fill(lambda view: view.show_submitted(submitted))
         self.summary.show()
+        place = QRect(0, 0, self.width(), max(self.height(), 620))
+        place.moveCenter(self.geometry().center())  # or it would grow off a small screen
+        self.setGeometry(place)
         self.open()
 
     def _refuse(self, error: DigitpadError) -> None:
@@ -169,9 +172,10 @@ class ExportDialog(QDialog):
 
     def _train_instead(self) -> None:
         self.reject()
-        beside = _path(self.test).parent / "train.csv"
-        found = self.test.text() and os.path.isfile(beside)
-        self.training_wanted.emit(beside if found else None)
+        test = _path(self.test)
+        if not (os.path.isdir(test) or test.name.startswith("digit-recognizer")):  # these hold both
+            test = test.parent / "train.csv"
+        self.training_wanted.emit(test if self.test.text() and os.path.exists(test) else None)
 
 
 def _path(field: QLineEdit) -> Path:

@@ -78,7 +78,13 @@ class Window(QMainWindow):
         # Closing a second time does not wait: the last finished epoch is kept in any case.
         if self.train.training.active and not self._quitting:
             event.ignore()
-            self._ask_about_training()
+            self._ask("A model is still training.", "Save it so far and quit", "Keep training")
+        elif self.train.unsaved.waiting and not self._quitting:
+            event.ignore()
+            self._ask("A trained model has not been saved.", "Quit and lose it", "Go back")
+        elif self.export.busy and not self._quitting:
+            event.ignore()
+            self._ask("The submission is not written yet.", "Quit without it", "Wait")
         else:
             self.session.preferences.geometry = self.saveGeometry()
 
@@ -114,12 +120,12 @@ class Window(QMainWindow):
         else:
             self.train.open_table.trigger()
 
-    def _ask_about_training(self) -> None:
-        question = message_box(self, "Quit Digitpad?", "A model is still training.")
+    def _ask(self, problem: str, leaving: str, staying: str) -> None:
+        question = message_box(self, "Quit Digitpad?", problem)
         role = QMessageBox.ButtonRole
-        leave = question.addButton("Save it so far and quit", role.AcceptRole)
-        question.setEscapeButton(question.addButton("Keep training", role.RejectRole))
-        question.setDefaultButton(leave)
+        leave = question.addButton(leaving, role.AcceptRole)
+        question.setEscapeButton(stay := question.addButton(staying, role.RejectRole))
+        question.setDefaultButton(stay)
         leave.clicked.connect(self._stop_and_quit)
         question.open()
 

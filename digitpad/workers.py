@@ -133,8 +133,8 @@ class Workers:
         self._scratch = TemporaryDirectory(prefix="digitpad-", ignore_cleanup_errors=True)
         self.scratch = Path(self._scratch.name)
         self.predictor = Worker("prediction", self.scratch, threads=1)
-        self.files = Worker("file", self.scratch, niceness=5)
-        self.trainer = Worker("training", self.scratch, niceness=15)
+        self.files = Worker("file", self.scratch, niceness=3)
+        self.trainer = Worker("training", self.scratch, niceness=8)
 
     def __iter__(self) -> Iterator[Worker]:
         return iter((self.predictor, self.files, self.trainer))

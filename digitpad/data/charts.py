@@ -48,7 +48,9 @@ class LabelChart(_DigitChart):
         self.item.clear()
         if counts:
             bars = {"x": list(self.groups), "height": counts, "width": 2 * HALF_WIDTH}
-            self.item.addItem(pg.BarGraphItem(**bars, brush=colours.good, pen=pg.mkPen(None)))
+            self.item.addItem(
+                pg.BarGraphItem(**bars, brush=theme.faded(colours.good, 0.35), pen=colours.good)
+            )
             self.item.setYRange(0, 1.06 * max(counts), padding=0)
 
 

@@ -120,7 +120,7 @@ class AnswerPanel(QWidget):
         detail = f"The {second} {opinion}, at {percent(right.confidence, 1)}."
         if count > 1:
             headline = f"{count} digits" if large == text else text.replace("\n", " / ")
-            detail = f"Digit {place + 1} is {left.digit}, at {sure}."
+            detail = f"Box {place + 1} of {count} reads {left.digit}, at {sure}."
         if doubtful and count > 1:
             detail = "Not sure that all are digits."
         elif doubtful:

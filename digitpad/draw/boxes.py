@@ -10,6 +10,7 @@ from digitpad.widgets.parts import CENTRE
 from engine.ink.grouping import Box
 
 TAG = 16
+UNSELECTED = "#6d4ae0"  # unlike paper, ink and the canvas
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Frame:
         return area.adjusted(-margin, -margin, margin, margin)
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        colour = QColor(theme.LIGHT.good if self.selected else theme.LIGHT.muted)
-        painter.setPen(QPen(colour.lighter(125), 2.5 if self.selected else 1.2))
+        colour = QColor(theme.LIGHT.good if self.selected else UNSELECTED)
+        painter.setPen(QPen(colour.lighter(125), 2.5 if self.selected else 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(area, 3, 3)
         width = painter.fontMetrics().horizontalAdvance(self.text) + 6

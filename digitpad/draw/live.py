@@ -39,8 +39,12 @@ class LiveReader(QObject):
             self._wanted = True
             self._task = self._worker.submit(reading.read, *request)
             self._task.reported.connect(self._deliver)
-            self._task.failed.connect(self.failed)
+            self._task.failed.connect(self._refuse)
             self._task.finished.connect(self._send)
+
+    def _refuse(self, error: Exception) -> None:
+        if self._wanted:
+            self.failed.emit(error)
 
     def _deliver(self, answer: reading.Reading) -> None:
         if self._wanted:

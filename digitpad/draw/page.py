@@ -27,6 +27,7 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
+from digitpad.workers import Task
 from engine.analysis.examples import Example
 from engine.errors import DigitpadError
 from engine.ink.drawing import Drawing
@@ -48,6 +49,7 @@ class DrawPage(QWidget):
         super().__init__()
         self._session = session
         self._examples: list[Example] = []
+        self._opening: Task | None = None
         self._place = 0  # of the digit whose bars are shown
         self.loaded = self.doubtful = False
         self.reading, self.history = NOTHING, History()
@@ -61,6 +63,7 @@ class DrawPage(QWidget):
         self._lay_out()
 
         self.history.replaced.connect(self._start_over)
+        self.history.changed.connect(self._drop_picture)
         self.history.changed.connect(self._read)
         self.canvas.pen_moved.connect(self._rest.start)
         self._rest.timeout.connect(self._show)
@@ -81,8 +84,9 @@ class DrawPage(QWidget):
 
     def open_picture(self, source: Path | bytes) -> None:
         self.notice.hide()
+        self._drop_picture()
         self.caption.setText("Reading the picture…")
-        task = self._session.workers.files.submit(reading.open_picture, source)
+        task = self._opening = self._session.workers.files.submit(reading.open_picture, source)
         task.reported.connect(self.history.load)
         task.failed.connect(self.notice.warn)
         task.finished.connect(self._describe)
@@ -163,8 +167,15 @@ class DrawPage(QWidget):
         self._place = 0
 
     def _read_afresh(self) -> None:
+        self.notice.hide()
         self.reader.disregard()
         self._read()
+
+    def _drop_picture(self) -> None:
+        """A picture that is still being opened must not replace what the user did since."""
+        if self._opening:
+            self._opening.abandon()
+            self._opening = None
 
     def _read(self) -> None:
         page = self.history.page

@@ -69,6 +69,8 @@ class WhyPanel(Card):
 
     def explain(self, run: Run, image: Images, digit: int) -> None:
         self._drop_task()
+        if self._subject is None:
+            self._views.say("The reasons follow when the pen rests.")
         self._subject = (run, image, digit)
         self._timer.start()
 

@@ -5,7 +5,7 @@ from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent, QStandardItemModel
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
 from digitpad.session import Session
 from digitpad.train.advanced import Advanced
@@ -13,7 +13,6 @@ from digitpad.train.estimates import Estimates
 from digitpad.widgets import theme
 from digitpad.widgets.parts import (
     GAP,
-    button,
     choice,
     column,
     command,
@@ -49,7 +48,9 @@ class Choices(QWidget):
         self.estimates = Estimates(session.workers.trainer)
         self.models = QButtonGroup(self)
         for place, model in enumerate(MODELS):
-            option = button(model.upper(), self._follow_recipe, model)
+            option = QPushButton(model.upper())
+            option.setProperty("kind", model)
+            option.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             option.setCheckable(True)
             option.setChecked(place == 0 or model == session.preferences.get("train/model"))
             option.setToolTip(MODEL_TIPS[model])
@@ -72,6 +73,7 @@ class Choices(QWidget):
         fold = row(tool_button(self.fold, kind="flat"), None)
         self.setLayout(column(fields, fold, self.advanced, gap=4))
 
+        self.models.idToggled.connect(lambda _, chosen: chosen and self._follow_recipe())
         self.recipes.currentIndexChanged.connect(self._follow_recipe)
         self.devices.currentIndexChanged.connect(self._refresh)
         self.advanced.edited.connect(self._refresh)

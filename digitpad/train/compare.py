@@ -9,7 +9,7 @@ from digitpad.session import Session
 from digitpad.train.curves import Curves, Series
 from digitpad.train.duel import Duel
 from digitpad.widgets.lazy import Lazy
-from digitpad.widgets.parts import RIGHT, ElidedLabel, column, menu_text, row
+from digitpad.widgets.parts import ElidedLabel, column, menu_text, row
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.views import Switch
 from engine.errors import DigitpadError
@@ -22,6 +22,7 @@ class Compare(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._shown: object = None
         self._others: list[str] = []  # ids
         self._rows: tuple[Path | None, bool] = (None, True)
         self.menu, self.names = QMenu(self), ElidedLabel(kind="muted")
@@ -33,12 +34,13 @@ class Compare(QWidget):
         self.switch = Switch(
             {"Curves": self.curves, "Settings": self.settings, "Head to head": self.duel}
         )
-        above = row(self.switch.buttons, (self.names, 1), chooser, gap=12)
+        above = row(self.switch.buttons, chooser, (self.names, 1), gap=12)
         self.setLayout(column(above, (self.switch, 1)))
-        self.names.setAlignment(RIGHT)
 
     def show_run(self, run: Run, table: Path | None, prefer_validation: bool) -> None:
-        self._run, self._rows = run, (table, prefer_validation)
+        if (shown := (run, table, prefer_validation, self._session.runs)) == self._shown:
+            return
+        self._run, self._rows, self._shown = run, (table, prefer_validation), shown
         if len(self._runs()) == 1:
             self._others = [next(other.id for other in self._session.runs if other.id != run.id)]
         self._refresh()

@@ -14,6 +14,7 @@ from digitpad.train.controller import Training
 from digitpad.train.results import ResultsCard
 from digitpad.train.run_list import LIVE, RunList
 from digitpad.train.setup import SetupCard
+from digitpad.train.unsaved import UnsavedRuns
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
     MARGIN,
@@ -44,7 +45,7 @@ class TrainPage(QWidget):
         self._session = session
         self.training = Training(session)
         self.notice, self.choices, self.runs = Notice(), Choices(session), RunList()
-        self._unsaved = Notice()
+        self.unsaved = UnsavedRuns(self.notice)
         self._make_commands()
         controls = (self.start, self.pause, self.stop)
         self.setup = SetupCard(session, self.training, self.choices, self.open_table, controls)
@@ -104,7 +105,7 @@ class TrainPage(QWidget):
         listed = Card(column(heading, (self.runs, 1), gap=4))
         side = scrolling(column(self.setup, (listed, 1), gap=MARGIN))
         side.setFixedWidth(SIDE_WIDTH)
-        main = column(self._unsaved, self.notice, (self.results, 1), gap=MARGIN)
+        main = column(self.unsaved, self.notice, (self.results, 1), gap=MARGIN)
         self.setLayout(row(side, (main, 1), gap=MARGIN, margin=MARGIN))
 
     def _browse(self) -> None:
@@ -116,18 +117,6 @@ class TrainPage(QWidget):
         if folder := QFileDialog.getExistingDirectory(self, "Choose a run's folder"):
             with self._reporting():
                 self._select(self._session.store.add_copy(Run.open(Path(folder))))
-
-    def _save_elsewhere(self, unsaved: UnsavedRunError) -> None:
-        folder = QFileDialog.getExistingDirectory(self, "Save the run in")
-        try:
-            if folder:
-                saved = unsaved.save_in(Path(folder)).folder
-                self._unsaved.hide()
-                self.notice.inform(f"The run is in {saved}. Run > Add from a Folder brings it in.")
-                return
-        except DigitpadError as error:
-            self.notice.warn(error)
-        self._unsaved.show()
 
     def _select(self, run: Run) -> None:
         self._session.refresh_runs()
@@ -206,10 +195,8 @@ class TrainPage(QWidget):
             action.setEnabled(run is not None and not run.builtin)
 
     def _warn(self, error: DigitpadError) -> None:
-        if isinstance(
-            error, UnsavedRunError
-        ):  # it has a notice of its own, which no other replaces
-            self._unsaved.warn(error, ("Save it elsewhere…", lambda: self._save_elsewhere(error)))
+        if isinstance(error, UnsavedRunError):
+            self.unsaved.add(error)
         else:
             self.notice.warn(error)
         self.attention_needed.emit()

@@ -43,7 +43,7 @@ class ResultsCard(Card):
         self.tabs = tab_widget(
             dict(zip(titles, [self.curves, *self._scored, *self._finished], strict=True))
         )
-        self.tabs.setCornerWidget(self.scored_on)
+        self.tabs.setCornerWidget(holder(row(self.scored_on)))
 
         names, score = (
             column(self.title, self.detail, gap=0),
@@ -102,13 +102,13 @@ class ResultsCard(Card):
         self.model.fill(lambda view: view.show_record(record))
         self.scored_on.setEnabled(True)
         self.scored_on.show_run(run)
+        self._fill_compare()
         for view in self._finished:
             view.reveal()
 
     def _show_evaluation(self, evaluation: Evaluation) -> None:
         run, scores, point = self._run, evaluation.scores, self._final_point
-        rows = (self.scored_on.table, self.scored_on.on_validation)
-        self.compare.fill(lambda view: view.show_run(run, *rows))
+        self._fill_compare()
         if scores is None and self.scored_on.on_validation:
             self._show_no_scores(
                 "This run trained on every row, so it has none to validate on.", MNIST_TEST
@@ -123,6 +123,10 @@ class ResultsCard(Card):
                 view.reveal()
         if not self.scored_on.on_validation and self.tabs.currentIndex() in (0, 3):
             self.tabs.setCurrentIndex(2)  # the tab in view has nothing to show for it
+
+    def _fill_compare(self) -> None:
+        run, rows = self._run, (self.scored_on.table, self.scored_on.on_validation)
+        self.compare.fill(lambda view: view.show_run(run, *rows))
 
     def _show_no_scores(self, sentence: str, remedy: int | None = None) -> None:
         self.scope.clear()

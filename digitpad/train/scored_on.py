@@ -26,6 +26,7 @@ class ScoredOn(QComboBox):
         super().__init__()
         self._worker = worker
         self._task: Task | None = None
+        self._shown: Path | None = None
         self._file: Path | None = None
         self._place = VALIDATION
         self.setAccessibleName("Rows to score on")
@@ -42,10 +43,15 @@ class ScoredOn(QComboBox):
         return self._place == VALIDATION
 
     def show_run(self, run: Run) -> None:
+        """Keep the rows chosen for as long as it is the same run, whatever its name."""
+        if self._shown == run.folder:
+            self._run = run
+            return
         self._run, self._validation = run, Evaluation.of(run.validation())
         self.choose(VALIDATION)
 
     def forget(self) -> None:
+        self._shown = None
         if self._task:
             self._task.abandon()
             self._task = None
@@ -59,7 +65,7 @@ class ScoredOn(QComboBox):
             self.removeItem(FILE)
             self.addItem(f"On {path.name}")
         self.forget()
-        self._place = place
+        self._place, self._shown = place, self._run.folder
         self.setCurrentIndex(place)
         if self.on_validation:
             self.evaluated.emit(self._validation)

@@ -25,7 +25,7 @@ Fetch = Callable[[int], Example | None]
 def caption(example: Example) -> tuple[str, str]:
     label = "" if example.label is None else str(example.label)
     if example.probabilities is None:
-        return label, f"{example.row or 0:,}"
+        return label, f"#{example.row}"
     answer = Answer.of(example.probabilities)
     return f"{label} → {answer.digit}".strip(), percent(answer.confidence, 1)
 
@@ -77,6 +77,7 @@ class Gallery(QTableView):
         self._tile = QSize(2 * (SIDE + PAD), 2 * (SIDE + PAD + self.fontMetrics().height()) - 2)
         self.setMinimumSize(self._tile.width() + 12, self._tile.height() * (not grid))
         self.selectionModel().currentChanged.connect(lambda: self.selected.emit(self.example))
+        self.clicked.connect(lambda: self.selected.emit(self.example))
         self.doubleClicked.connect(self._open)
 
     @property

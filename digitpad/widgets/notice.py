@@ -12,7 +12,7 @@ Remedy = tuple[str, Callable[[], object]]
 
 
 class Notice(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, dismissable: bool = True) -> None:
         super().__init__()
         self.message = Label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -21,6 +21,8 @@ class Notice(QFrame):
         self._remedies = row()
         dismiss = tool_button(command(self, "Dismiss", self.hide, icon="close"), False, "flat")
         layout = row((self.message, 1), self._remedies, dismiss)
+        if not dismissable:
+            dismiss.hide()
         layout.setContentsMargins(12, 8, 6, 8)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from engine.arrays import PIXELS, SIDE
+from engine.arrays import DIGITS, PIXELS, SIDE
 from engine.errors import DigitpadError
 
 LABEL_NAMES = ("label", "class")
@@ -37,10 +37,13 @@ def is_header(cells: list[str]) -> bool:
 
 def is_bare_numbering(cells: list[str]) -> bool:
     """Whether a header only counts 785 columns, and so does not say which is the label."""
-    return cells == [str(number) for number in range(PIXELS + 1)]
+    numbers = [str(number) for number in range(PIXELS + 1)]
+    return cells in (numbers, ["", *numbers])
 
 
-def named_columns(file: str, header: list[str]) -> Columns:
+def named_columns(file: str, header: list[str], rows: list[list[str]]) -> Columns:
+    if len(rows[0]) == len(header) + 1 and len(rows) > 1 and _starts_with_index(rows):
+        header = ["", *header]  # R leaves its row names out of the header
     keys = [re.sub(r"[\s_.-]", "", name).lower() for name in header]
     families: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for position, key in enumerate(keys):
@@ -69,22 +72,38 @@ def named_columns(file: str, header: list[str]) -> Columns:
 
 def unnamed_columns(file: str, rows: list[list[str]]) -> Columns:
     """Lay out a table with no header, from its first rows."""
-    width = len(rows[0])
-    names = [str(position + 1) for position in range(width)]
-    if width == PIXELS:
-        return Columns(names, list(range(PIXELS)))
-    if width != PIXELS + 1:
+    names = [str(position + 1) for position in range(len(rows[0]))]
+    places = list(range(_starts_with_index(rows), len(names)))
+    if len(places) not in (PIXELS, PIXELS + 1):
         raise DigitpadError(
-            f"{file} has no header and {width:,} columns. A digit table has 784 pixels a row, "
+            f"{file} has no header and {len(names):,} columns. A digit table has 784 pixels a row, "
             "with or without a label; any other column needs a header that names it."
         )
     # An image's corners are blank, and nine labels in ten are not zero.
-    first, last = (sum(bool(re.search("[1-9]", row[end])) for row in rows) for end in (0, -1))
+    first, last = (_rows_not_zero(rows, end) for end in (places[0], places[-1]))
+    if len(places) == PIXELS:
+        if max(first, last) > len(rows) / 2 and not min(first, last):
+            raise DigitpadError(
+                f"{file} has no header, and seems to hold a label and only 783 pixels a row. "
+                "Check that no column is missing."
+            )
+        return Columns(names, places)
     if first > 2 * last:
-        return Columns(names, list(range(1, width)), label=0)
+        return Columns(names, places[1:], label=places[0])
     if last > 2 * first:
-        return Columns(names, list(range(PIXELS)), label=PIXELS)
+        return Columns(names, places[:-1], label=places[-1])
     raise DigitpadError(
         f"{file} has no header, and the label could be its first column or its last. "
         "Add a header, such as label,pixel0,…,pixel783."
     )
+
+
+def _starts_with_index(rows: list[list[str]]) -> bool:
+    counts = ([str(number) for number in range(start, start + len(rows))] for start in (0, 1))
+    # Ten rows or fewer that count upwards may be one example of each digit.
+    could_be_labels = len(rows) <= DIGITS and len(rows[0]) <= PIXELS + 1
+    return [row[0] for row in rows] in counts and not could_be_labels
+
+
+def _rows_not_zero(rows: list[list[str]], column: int) -> int:
+    return sum(bool(re.search("[1-9]", row[column])) for row in rows if column < len(row))

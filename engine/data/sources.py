@@ -1,6 +1,7 @@
 """Finds the table that a path means: a file, packed or not, or one inside a zip or a folder."""
 
 import gzip
+import lzma
 import re
 import zipfile
 import zlib
@@ -26,7 +27,14 @@ AnyEntry = TypeVar("AnyEntry", Path, zipfile.Path)
 TABLE_NAME = re.compile(r"[^.].*(\.(csv|tsv|txt)|idx3.ubyte)(\.gz|\.zip)?")
 LONG_TABLE = 100_000  # lines
 ROLE_WORDS = {"train": "train", "test": "test|t10k"}
-DAMAGE = (EOFError, UnicodeError, NotImplementedError, zlib.error, zipfile.BadZipFile)
+DAMAGE = (
+    EOFError,
+    UnicodeError,
+    NotImplementedError,
+    lzma.LZMAError,
+    zlib.error,
+    zipfile.BadZipFile,
+)
 NOT_TABLES = {
     rb"\s*<(!doctype|html|head|\?xml)": "a web page, perhaps a login page. Download the data again",
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
@@ -96,6 +104,7 @@ def _locate(path: Path, role: Role, opened: ExitStack) -> Entry:
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise DigitpadError(f"{path.name} needs a password. Unpack it first.")
     members = _members(archive)
+    members = _tables(members) or members
     return members[0] if len(members) == 1 else _only(_for_role(members, role), path, role)
 
 
@@ -113,8 +122,12 @@ def _members(archive: zipfile.ZipFile) -> list[zipfile.Path]:
     return [entry for entry in entries if entry.is_file() and not entry.name.startswith(".")]
 
 
+def _tables(entries: list[AnyEntry]) -> list[AnyEntry]:
+    return [entry for entry in entries if TABLE_NAME.fullmatch(entry.name.lower())]
+
+
 def _for_role(entries: list[AnyEntry], role: Role) -> list[AnyEntry]:
-    tables = [entry for entry in entries if TABLE_NAME.fullmatch(entry.name.lower())]
+    tables = _tables(entries)
     exact = [entry for entry in tables if entry.name.lower() == f"{role}.csv"]
     return exact or [entry for entry in tables if re.search(ROLE_WORDS[role], entry.name.lower())]
 
@@ -187,9 +200,10 @@ def _check_ink(table: DigitTable) -> None:
     name, images = table.summary.name, table.images
     if not len(images):
         raise DigitpadError(f"{name} holds no images.")
-    edge, middle = images[:, [0, -1]].mean(), images[:, 13:15].mean()
-    if edge > max(100, middle + 10):
+    edges, middles = (images[:, rows].reshape(len(images), -1) for rows in ([0, -1], [13, 14]))
+    inverted = (edges.min(axis=1) > 40) & (edges.mean(axis=1) > middles.mean(axis=1))
+    if inverted.mean() > 0.01:
         raise DigitpadError(
-            f"{name} has dark ink on light paper, and the models expect the reverse. "
-            "Replace each pixel by 255 minus its value."
+            f"{name} has dark ink on light paper, first in row {inverted.argmax() + 1:,}, and the "
+            "models expect the reverse. Replace each pixel by 255 minus its value."
         )

@@ -32,7 +32,7 @@ def check_destination(path: Path) -> None:
 def image_ids(table: DigitTable) -> list[str]:
     if table.ids is None:
         return [str(row + 1) for row in range(table.summary.rows)]
-    ids = pd.Series(table.ids).str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+    ids = pd.Series(table.ids).str.replace(r"^\d+[.,]\d+([eE]\+?\d\d?)?$", _whole, regex=True)
     # Anything but a plain word could run as a formula when the file is opened in a spreadsheet.
     faults = {"is not a number or a plain word": ~ids.str.fullmatch(r"\w[\w.-]*")}
     faults[f"is longer than {MAX_ID} characters"] = ids.str.len() > MAX_ID
@@ -45,6 +45,12 @@ def image_ids(table: DigitTable) -> list[str]:
                 "Correct it, or remove the id column to number the rows from 1."
             )
     return ids.tolist()
+
+
+def _whole(number: re.Match[str]) -> str:
+    """Spell 12.0 and 1.2e1 as 12."""
+    value = float(number[0].replace(",", "."))
+    return f"{value:.0f}" if value.is_integer() else number[0]
 
 
 def write_submission(path: Path, ids: list[str], digits: Labels) -> None:

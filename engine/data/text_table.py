@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple, NoReturn
@@ -37,10 +38,10 @@ def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
         chunk = list(islice(lines if header else chain([first], lines), CHUNK_ROWS))
         if not chunk:
             raise DigitpadError(f"{name} has a header but no rows.")
+        rows = [_cells(line.text, separator) for line in chunk[:200]]
         if header and not layout.is_bare_numbering(cells):
-            columns = layout.named_columns(name, cells)
+            columns = layout.named_columns(name, cells, rows)
         else:
-            rows = [_cells(line.text, separator) for line in chunk[:200]]
             columns = layout.unnamed_columns(name, rows)
         body = _Body(name, separator, columns)
         while chunk:
@@ -81,7 +82,8 @@ def _first_row(name: str, lines: Iterator[Line]) -> tuple[Line, str]:
         filled = [cell.lower() for cell in _cells(line.text, separator) if cell]
         if filled == ["imageid", "label"]:
             raise DigitpadError(f"{name} is a submission: it has no images. Use train or test.csv.")
-        if len(filled) > 100 or (len(filled) > 1 and all(map(layout.is_number, filled))):
+        # A damaged row must not pass for a title, or every row after it would shift.
+        if len(filled) > 100 or sum(map(layout.is_number, filled)) > max(3, len(filled) / 2):
             return line, separator
     if line is None:
         raise DigitpadError(f"{name} is empty.")
@@ -103,6 +105,7 @@ class _Body:
         self.pixels = bytearray()
         self.labels = bytearray()
         self.ids: list[str] = []
+        self.scale = 1.0
         self.white = 0  # the value of full ink, 1 or 255, known from the first chunk with ink
 
     def add(self, lines: list[Line]) -> None:
@@ -112,10 +115,11 @@ class _Body:
         pixels = numbers[:, :PIXELS]
         if not self.white and pixels.any():
             self.white = 1 if pixels.max() <= 1 else 255
+            self.scale = _scale_of(self.name, pixels) if self.white == 1 else 1
         if self.white == 1:
             rule = "the pixels above it go from 0 to 1"
             self._require(lines, (pixels >= 0) & (pixels <= 1), 0, rule)
-            pixels = np.rint(pixels * 255.0)
+            pixels = np.rint(pixels * self.scale).clip(max=255)
         else:
             rule = "pixels are whole numbers from 0 to 255, or all between 0 and 1"
             self._require(lines, _whole_below(pixels, 256), 0, rule)
@@ -139,6 +143,8 @@ class _Body:
         extra = line.text.count(self.separator) + 1 - width
         if '"' not in line.text and extra >= 0 and line.text.endswith(self.separator * extra):
             return
+        if line.text.count('"') % 2:
+            raise DigitpadError(f"{self.name}, line {line.number:,}: a quote is never closed.")
         cells = _split(line.text, self.separator)
         if len(cells) < width or any(cells[width:]):
             cause = "The file may be cut off" if len(cells) < width else "Remove the extra ones"
@@ -152,8 +158,8 @@ class _Body:
         if self.separator != ",":
             texts = [text.replace(",", ".") for text in texts]
         for kind in (np.int16, np.float64):  # integers parse much faster
-            try:
-                return np.loadtxt(
+            with suppress(ValueError):
+                numbers = np.loadtxt(
                     texts,
                     kind,
                     comments=None,
@@ -162,8 +168,8 @@ class _Body:
                     usecols=self.columns.numeric,
                     ndmin=2,
                 )
-            except ValueError:
-                continue
+                if len(numbers) == len(lines):  # odd quoting can make numpy join lines
+                    return numbers
         return np.array([self._parse_slowly(line) for line in lines])
 
     def _parse_slowly(self, line: Line) -> list[float]:
@@ -185,6 +191,23 @@ class _Body:
             f"{self.name}, line {line.number:,}, column {self.columns.names[column]}: "
             f"found {repr(cell) if cell else 'an empty cell'}, but {rule}."
         )
+
+
+def _scale_of(name: str, pixels: Numbers) -> float:
+    """Return what pixels from 0 to 1 were divided by. A run knows its images only if exact."""
+    greys = np.unique(pixels[(pixels > 0) & (pixels < 1)])
+
+    def fit(scale: float, within: float) -> bool:
+        return len(greys) > 8 and bool(
+            np.abs(greys * scale - np.rint(greys * scale)).max() < within
+        )
+
+    if fit(100, within=1e-4):
+        raise DigitpadError(
+            f"{name} has pixels rounded to two decimals or fewer, which changes the images. "
+            "Save it with at least three."
+        )
+    return 256.0 if fit(256, within=0.15) and not fit(255, within=0.15) else 255.0
 
 
 def _whole_below(numbers: Numbers, limit: int) -> NDArray[np.bool_]:

@@ -44,9 +44,10 @@ def _is_dark_on_light(grey: NDArray[np.uint8]) -> bool:
     """Ink is thinner than the gaps in it, so it is the first to stand out as the scale grows."""
     small = grey[:: max(grey.shape) // 500 + 1, :: max(grey.shape) // 500 + 1]
     stroke = max(small.shape) * (int(np.ptp(small)) / 2) ** 3  # what one fair line adds up to
-    for parts in (24, 10, 4):
-        step = max(small.shape) // (4 * parts) + 1
-        around = ndimage.median_filter(small[::step, ::step], 9, mode="reflect")
+    # Fine lines settle it first. A thick pen needs wide surroundings, or it would be the majority.
+    for parts, steps in ((24, 120), (12, 32), (4, 32)):
+        step = max(1, max(small.shape) // steps)
+        around = ndimage.median_filter(small[::step, ::step], 15, mode="reflect")
         around = around.repeat(step, 0).repeat(step, 1)[: len(small), : small.shape[1]]
         # The closing leaves out the edges of wide things, and the median the gaps between strokes.
         darker = np.minimum(around, _closed(small, parts)).astype(np.float32) - small

@@ -51,7 +51,8 @@ def _rules(darkness: Shades) -> Shades:
         window = slice(start, start + count // 3)
         part = _unbroken(columns[window])
         rows = np.flatnonzero(part[0] > max(2 * floor, 0.4 * part.max()))
-        if len(rows) and _count(part.T) >= 6 and np.ptp(rows) > max(height / 3, 4 * len(rows)):
+        enough = 4 if part.max() < 0.6 * darkness.max() else 6
+        if len(rows) and _count(part.T) >= enough and np.ptp(rows) > max(height / 3, 4 * len(rows)):
             lines[window] = np.maximum(lines[window], part)
     lines[lines < floor] = 0
     return np.pad(lines.T.repeat(RUN, axis=1), ((0, 0), (0, width % RUN)), "edge")

@@ -17,7 +17,7 @@ from engine.runs.store import Store
 
 LOOK_ALIKES = 12
 SLICE = 3_000  # training rows looked at in one job, so that other jobs get their turn
-MOSAIC_SHAPE = 6  # width over height
+MOSAIC_SHAPE = 8  # width over height
 
 
 @dataclass(frozen=True, eq=False)

@@ -88,7 +88,7 @@ def network_of(run: Run) -> "Network":
     from engine.nets.prediction import restore
 
     # A few images are too little work to repay a trip to the GPU.
-    return restore(run.record.architecture, run.weights(), CPU)
+    return restore(run.id, run.record.architecture, run.weights(), CPU)
 
 
 @cache

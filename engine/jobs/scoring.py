@@ -130,5 +130,7 @@ def _predict(run: Run, images: Images, choice: DeviceChoice) -> Probabilities:
     from engine.nets import devices, prediction
 
     with devices.memory_explained("Close other programs, or choose the CPU."):
-        network = prediction.restore(run.record.architecture, run.weights(), devices.choose(choice))
+        network = prediction.restore(
+            run.id, run.record.architecture, run.weights(), devices.choose(choice)
+        )
         return prediction.predict(network, images)

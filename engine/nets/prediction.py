@@ -10,7 +10,9 @@ from engine.nets.network import Network, as_ink, on_device
 from engine.nets.summary import weight_count
 
 
-def restore(architecture: Architecture, weights: Weights, device: torch.device) -> Network:
+def restore(
+    name: str, architecture: Architecture, weights: Weights, device: torch.device
+) -> Network:
     try:
         # Layers are built only once the file is known to be as large as they are.
         if weight_count(architecture) > sum(array.size for array in weights.values()):
@@ -18,9 +20,9 @@ def restore(architecture: Architecture, weights: Weights, device: torch.device) 
         network = Network(architecture)
         network.load_weights(weights)
     except (RuntimeError, TypeError) as error:
-        raise DigitpadError("The run is damaged: its weights do not fit its layers.") from error
+        raise DigitpadError(f"Run {name} is damaged: its weights do not fit its layers.") from error
     if not all(value.isfinite().all() for value in network.state_dict().values()):
-        raise DigitpadError("The run is damaged: some of its weights are not numbers.")
+        raise DigitpadError(f"Run {name} is damaged: some of its weights are not numbers.")
     return network.place(device).eval()
 
 

@@ -42,7 +42,7 @@ class Draft:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> None:
-        if error is None or isinstance(error, DigitpadError):  # otherwise it is worth recovering
+        if error is None or not self._versions:  # otherwise its last epoch is worth recovering
             shutil.rmtree(self._folder, ignore_errors=True)
         self._lock.release()
         with suppress(OSError):

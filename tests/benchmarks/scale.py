@@ -16,7 +16,7 @@ from tests.benchmarks.window import pause, report, wait_until, watching, write_k
 from tests.shapes import ink_of, on_paper
 
 READERS = {
-    "Digitpad": "from engine.data.sources import read_table; read = lambda p: read_table(p, 'train')",
+    "Digitpad": "from engine.data.sources import read_table\ndef read(p): read_table(p, 'train')",
     "pandas.read_csv": "from pandas import read_csv as read",
 }
 TIMED = """
@@ -24,7 +24,8 @@ import pathlib, sys, time
 start = time.perf_counter()
 read(pathlib.Path(sys.argv[1]))
 status = pathlib.Path("/proc/self/status").read_text()
-print(f"{time.perf_counter() - start:.2f} s, peak {int(status.split('VmHWM:')[1].split()[0]) // 1000} MB")
+peak = int(status.split("VmHWM:")[1].split()[0]) // 1000
+print(f"{time.perf_counter() - start:.2f} s, peak {peak} MB")
 """
 
 

@@ -44,7 +44,7 @@ def run_recipe(name, seed, table, unseen, device, validation):
     with TemporaryDirectory() as home:
         request = Request(model, recipe, chosen, device.type)
         *_, run = train(Store(Path(home)), table, request, control=Control())
-        network = prediction.restore(run.record.architecture, run.weights(), device)
+        network = prediction.restore(run.id, run.record.architecture, run.weights(), device)
     return run.record.train_seconds, prediction.predict(network, unseen)
 
 

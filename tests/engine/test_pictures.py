@@ -84,6 +84,13 @@ def test_very_thin_and_thick_pens_are_read(read, pen):
     assert read(read_picture(saved(ink_of("30", pen=pen)))).text() == "30"
 
 
+def test_the_holes_in_a_thick_digit_are_not_taken_for_ink(read):
+    mask = Image.new("L", (340, 376))
+    for top in (70, 160):
+        ImageDraw.Draw(mask).ellipse((100, top, 220, top + 120), outline=255, width=30)
+    assert read(read_picture(saved(mask))).text() == "8"
+
+
 def test_boxes_are_in_the_upright_pictures_own_pixels(read):
     mask = ink_of("3", scale=80, pen=40)
     (digit,) = read(read_picture(turned(mask))).digits

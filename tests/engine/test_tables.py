@@ -4,6 +4,7 @@ import io
 import re
 import struct
 import zipfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -52,8 +53,8 @@ def through_pandas(change=lambda frame: frame, **options):
     )
 
 
-def scaled(frame):
-    return pd.concat([frame["label"], frame[PIXEL_NAMES] / 255], axis=1)
+def scaled(frame, by=255):
+    return pd.concat([frame["label"], frame[PIXEL_NAMES] / by], axis=1)
 
 
 def renamed(name):
@@ -85,6 +86,13 @@ FORMS = {
     "no header": through_pandas(header=False),
     "label last, no header": through_pandas(lambda f: f[[*PIXEL_NAMES, "label"]], header=False),
     "numbered by pandas": through_pandas(lambda frame: frame.set_axis(range(785), axis=1)),
+    "no header, with an index": through_pandas(header=False, index=True),
+    "numbered, with an index": through_pandas(lambda f: f.set_axis(range(785), axis=1), index=True),
+    "R's row names": through_pandas(index=True, index_label=False),
+    "divided by 256": through_pandas(partial(scaled, by=256), float_format="%.4f"),
+    "three decimals": through_pandas(scaled, float_format="%.3f"),
+    "zip with a readme": lambda text: zipped(**{"digits.csv": text, "README.md": "Digits"}),
+    "numbers as title": lambda text: "2026,1\n" + text,
     "sorted columns": through_pandas(lambda frame: frame[sorted(frame.columns)]),
     "index": through_pandas(index=True),
     "unknown columns": through_pandas(lambda frame: frame.assign(fold=3, note="a, b")),
@@ -132,6 +140,15 @@ FAULTS = {
     r"is empty": lambda text: "\n",
     r"no rows": lambda text: text.split("\n")[0],
     r"783 different pixels": lambda text: text.replace("pixel7,", "pixel8,"),
+    r"only 783 pixels": through_pandas(lambda frame: frame.iloc[:, :-1], header=False),
+    r"line 3: a quote is never": lambda text: with_cell('"a', -1)(text.replace("\n", ",note\n")),
+    r"rounded to two decimals": through_pandas(scaled, float_format="%.2f"),
+    r"no header and 76 columns": lambda text: "x" + ",0" * 75 + "\n" + text.split("\n", 1)[1],
+    r"dark ink on light paper, first in row 2": through_pandas(
+        lambda frame: frame[PIXEL_NAMES].where(
+            frame.index.to_series() != 1, 95 - frame[PIXEL_NAMES] // 3, axis=0
+        )
+    ),
     r"is a submission": lambda text: "ImageId,Label\n1,0\n",
     r"web page": lambda text: "<!DOCTYPE html><html>Sign in",
     r"Git LFS": lambda text: "version https://git-lfs.github.com/spec/v1\n",

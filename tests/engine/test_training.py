@@ -18,7 +18,9 @@ on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", 
 
 
 def predict(run, images, device="cpu"):
-    network = prediction.restore(run.record.architecture, run.weights(), torch.device(device))
+    network = prediction.restore(
+        run.id, run.record.architecture, run.weights(), torch.device(device)
+    )
     return prediction.predict(network, images)
 
 

@@ -39,6 +39,7 @@ def test_the_window_and_the_command_line_train_the_same_model(page, wait, comman
     page.choices.devices.setCurrentIndex(page.choices.devices.findData("cpu"))
     page.choices.advanced.numbers["epochs"].setValue(2)
     page.choices.advanced.widths.setText("32 16")
+    page.choices.models.checkedButton().click()  # the same model again changes nothing
     page.start.trigger()
     wait(lambda: not page.training.active)
     options = ("--model", "mlp", "--epochs", 2, "--widths", "32,16", "--device", "cpu", "--json")
@@ -197,13 +198,15 @@ def test_a_killed_worker_is_reported_and_replaced(train, window, page, wait, set
 
 
 def test_a_model_that_the_store_cannot_take_is_saved_elsewhere(
-    busy, wait, store, tmp_path, monkeypatch
+    window, busy, wait, store, tmp_path, monkeypatch
 ):
     (runs := store.home / "runs").rmdir()
     runs.touch()
     busy.stop.trigger()
     wait(lambda: not busy.training.active)
     runs.unlink()
+    assert not window.close()
+    press(window.findChild(QMessageBox), "Go back")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     press(busy, "Save it elsewhere…")
     (folder,) = tmp_path.glob("mlp-*")
