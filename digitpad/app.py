@@ -23,6 +23,7 @@ def open_window(application: "QApplication") -> "Window":
     from digitpad.session import Session
     from digitpad.surprises import Surprises
     from digitpad.widgets import theme
+    from digitpad.widgets.lazy import build_when_idle
     from digitpad.window import Window
     from engine.jobs import scoring
     from engine.runs.store import Store
@@ -30,6 +31,7 @@ def open_window(application: "QApplication") -> "Window":
     theme.follow_system(application)
     window = Window(Session(Store.default(), workers))
     window.draw.ready.connect(lambda: workers.files.submit(scoring.prepare))
+    window.draw.ready.connect(lambda: build_when_idle(window, lambda: window.draw.pen_is_active))
     surprises = Surprises(window, window.session.store.home / "digitpad.log")
     sys.excepthook = surprises.catch
     for worker in workers:

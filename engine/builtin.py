@@ -11,8 +11,8 @@ from engine.runs.store import Store
 
 EVERYTHING = {"validation": 0.0, "styles": True}
 REQUESTS = (
-    Request("cnn", "best", EVERYTHING | {"widths": (32, 64, 96, 128), "epochs": 20}),
-    Request("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 60}),
+    Request("cnn", "best", EVERYTHING | {"widths": (32, 64, 96, 128), "epochs": 30}),
+    Request("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 85}),
 )
 
 

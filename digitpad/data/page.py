@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad import figures
@@ -35,6 +36,7 @@ class DataPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._behind = True  # whether the training table has changed while this was out of sight
         self._sources: list[Source] = []
         self._wanted: Source = (None, "train")
         self.source: Source | None = None  # of the table in view
@@ -62,7 +64,10 @@ class DataPage(QWidget):
         self.loader.failed.connect(self.notice.warn)
         self.loader.changed.connect(self._follow_loading)
         session.table_changed.connect(self._follow_training_table)
-        self._follow_training_table()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._behind:
+            self._follow_training_table()
 
     def open(self, path: Path | None, role: Role = "train") -> None:
         self._wanted, training = (path, role), self._session.opened
@@ -78,7 +83,9 @@ class DataPage(QWidget):
             self.open(path)
 
     def _follow_training_table(self) -> None:
-        self.open(self._session.opened.table.path if self._session.opened else None)
+        self._behind = not self.isVisible()
+        if not self._behind:
+            self.open(self._session.opened.table.path if self._session.opened else None)
 
     def _follow_loading(self) -> None:
         if not self.loader.busy:

@@ -75,6 +75,10 @@ class DrawPage(QWidget):
         session.runs_changed.connect(self._offer_runs)
         self._offer_runs()
 
+    @property
+    def pen_is_active(self) -> bool:
+        return self.canvas.pen_down or self._rest.isActive()
+
     def use_run(self, run: Run) -> None:
         self.answer.slots[MODELS.index(run.record.settings.model)].picker.choose(run)
 
@@ -213,7 +217,7 @@ class DrawPage(QWidget):
     def _show(self) -> None:
         reading, digits = self.reading, self.reading.digits
         on_picture = isinstance(self.history.page, Picture)
-        if not digits or not (self._rest.isActive() or self.canvas.pen_down):
+        if not digits or not self.pen_is_active:
             self.doubtful = any(reading.doubts)
         self._place = min(self._place, max(0, len(digits) - 1))
         marks = zip(digits, reading.text().replace("\n", ""), reading.doubts, strict=True)

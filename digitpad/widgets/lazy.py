@@ -4,10 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.widgets.parts import column
+
+IDLE_MS = 80
 
 View = TypeVar("View", bound=QWidget)
 
@@ -22,9 +25,14 @@ class Lazy(QWidget, Generic[View]):
         self._layout = column()
         self.setLayout(self._layout)
 
+    @property
+    def built(self) -> bool:
+        return bool(self._layout.count())
+
     @cached_property
     def view(self) -> View:
         self._layout.addWidget(view := self._build())
+        view.ensurePolished()
         return view
 
     def fill(self, action: Callable[[View], object]) -> None:
@@ -40,3 +48,18 @@ class Lazy(QWidget, Generic[View]):
         if action:
             action(view)
         view.show()
+
+
+def build_when_idle(window: QWidget, is_busy: Callable[[], bool]) -> None:
+    """Build a window's unseen views one at a time, so that no later click has to build several."""
+
+    def build_next() -> None:
+        unbuilt = next((each for each in window.findChildren(Lazy) if not each.built), None)
+        if unbuilt is None:
+            timer.stop()
+        elif not is_busy():
+            unbuilt.view.hide()
+
+    timer = QTimer(window, interval=IDLE_MS)
+    timer.timeout.connect(build_next)
+    timer.start()

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from engine.arrays import DIGITS, PIXELS, SIDE
 from engine.data import columns as layout
+from engine.data.plain_numbers import parse_plain
 from engine.data.table import MAX_ID, DigitTable, check_row_count, check_size
 from engine.data.text import as_text
 from engine.errors import DigitpadError
 
 MAX_LINE = 100_000
 MAX_TITLE_LINES = 20
-CHUNK_ROWS = 1_000
+CHUNK_ROWS = 100  # few enough for the cache
 
 Numbers = NDArray[Any]  # int16 or float64
 
@@ -38,7 +39,7 @@ def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
         chunk = list(islice(lines if header else chain([first], lines), CHUNK_ROWS))
         if not chunk:
             raise DigitpadError(f"{name} has a header but no rows.")
-        rows = [_cells(line.text, separator) for line in chunk[:200]]
+        rows = [_cells(line.text, separator) for line in chunk]
         if header and not layout.is_bare_numbering(cells):
             columns = layout.named_columns(name, cells, rows)
         else:
@@ -109,8 +110,6 @@ class _Body:
         self.white = 0  # the value of full ink, 1 or 255, known from the first chunk with ink
 
     def add(self, lines: list[Line]) -> None:
-        for line in lines:
-            self._check_width(line)
         numbers = self._parse(lines)
         pixels = numbers[:, :PIXELS]
         if not self.white and pixels.any():
@@ -155,6 +154,10 @@ class _Body:
 
     def _parse(self, lines: list[Line]) -> Numbers:
         texts = [line.text for line in lines]
+        if (plain := parse_plain(texts, self.separator, len(self.columns.names))) is not None:
+            return plain.take(self.columns.numeric, axis=1)
+        for line in lines:
+            self._check_width(line)
         if self.separator != ",":
             texts = [text.replace(",", ".") for text in texts]
         for kind in (np.int16, np.float64):  # integers parse much faster
@@ -211,5 +214,5 @@ def _scale_of(name: str, pixels: Numbers) -> float:
 
 
 def _whole_below(numbers: Numbers, limit: int) -> NDArray[np.bool_]:
-    whole: NDArray[np.bool_] = numbers == numbers.round()
-    return whole & (numbers >= 0) & (numbers < limit)
+    in_range = (numbers >= 0) & (numbers < limit)
+    return in_range if numbers.dtype == np.int16 else in_range & (numbers == numbers.round())

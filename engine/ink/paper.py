@@ -43,6 +43,10 @@ def _darkness(colours: NDArray[np.uint8]) -> Shades:
 def _is_dark_on_light(grey: NDArray[np.uint8]) -> bool:
     """Ink is thinner than the gaps in it, so it is the first to stand out as the scale grows."""
     small = grey[:: max(grey.shape) // 500 + 1, :: max(grey.shape) // 500 + 1]
+    usual = int(np.median(small))
+    rim = np.r_[small[0], small[-1], small[:, 0], small[:, -1]]
+    if min((small == usual).mean(), (rim == usual).mean()) > 0.5:  # one flat colour, as on a screen
+        return bool(small.mean() <= usual)
     stroke = max(small.shape) * (int(np.ptp(small)) / 2) ** 3  # what one fair line adds up to
     # Fine lines settle it first. A thick pen needs wide surroundings, or it would be the majority.
     for parts, steps in ((24, 120), (12, 32), (4, 32)):
@@ -53,7 +57,7 @@ def _is_dark_on_light(grey: NDArray[np.uint8]) -> bool:
         darker = np.minimum(around, _closed(small, parts)).astype(np.float32) - small
         lighter = small - np.maximum(around, 255 - _closed(255 - small, parts)).astype(np.float32)
         dark, light = (float((each.clip(0) ** 3).sum()) for each in (darker, lighter))
-        if max(dark, light) > max(4 * min(dark, light), 4 * stroke):
+        if max(dark, light) > max(4 * min(dark, light), 5 * stroke):
             break
     return dark >= light
 

@@ -106,7 +106,7 @@ def settings_for(model: Model, name: RecipeName, rows: int, cuda: bool, **chosen
 
 def generated_rows(settings: Settings, rows: int) -> tuple[int, int]:
     """Return how many generated digits, and how many other marks, join `rows` training rows."""
-    digits = min(max(rows, 2_000), 60_000) * settings.styles
+    digits = min(max(rows // 2, 2_000), 30_000) * settings.styles
     return digits, digits // 2
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from engine.data import table as limits
+from engine.data.plain_numbers import parse_plain
 from engine.data.sources import MNIST, find_test_table, read_table
 from engine.data.split import split_rows
 from engine.data.table import DigitTable
@@ -163,6 +164,19 @@ FAULTS = {
 def test_a_fault_is_named(read, text, message):
     with pytest.raises(DigitpadError, match=rf"train\.csv.*{message}"):
         read(FAULTS[message](text))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fast_parser_is_right_or_declines(seed):
+    chance = np.random.default_rng(seed)
+    for _ in range(300):
+        cells = chance.choice(["0", "7", "42", "255", "999", "007", "1000", "", "-1", "é"], (2, 2))
+        parsed = parse_plain([",".join(row) for row in cells], ",", 2)
+        if all(cell.isdigit() and len(cell) < 4 for cell in cells.ravel()):
+            assert parsed.tolist() == cells.astype(int).tolist()
+        else:
+            assert parsed is None
+    assert parse_plain(["1,20,3", "400"], ",", 2) is None
 
 
 def test_too_many_rows_are_refused(read, text, monkeypatch):
