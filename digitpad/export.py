@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QProgres
 from digitpad import figures
 from digitpad.export_summary import ExportSummary
 from digitpad.session import Session
+from digitpad.widgets.dialogs import ask_for_table
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
-from digitpad.widgets.parts import MARGIN, STRETCH, Label, ask_for_table, button, column, form, row
+from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
 from digitpad.widgets.run_picker import RunPicker
 from digitpad.wording import counted
 from engine.errors import DigitpadError

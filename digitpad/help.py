@@ -8,7 +8,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from digitpad.figures import Table
-from digitpad.widgets.parts import MARGIN, STRETCH, button, column, message_box, row
+from digitpad.widgets.dialogs import message_box
+from digitpad.widgets.parts import MARGIN, STRETCH, button, column, row
 from digitpad.widgets.table import TablePanel
 from engine.jobs.training import Devices
 from engine.runs.store import Store

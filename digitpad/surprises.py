@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from digitpad.widgets.parts import message_box
+from digitpad.widgets.dialogs import message_box
 
 
 class Surprises(QObject):

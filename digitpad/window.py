@@ -14,8 +14,8 @@ from digitpad.menus import Menus
 from digitpad.session import Session
 from digitpad.train.page import TrainPage
 from digitpad.widgets import theme
+from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.lazy import Lazy
-from digitpad.widgets.parts import message_box
 from engine.analysis.examples import Example
 from engine.runs.run import Run
 

@@ -10,20 +10,11 @@ from digitpad.data.browsing import AllRows, FirstRows, Sample
 from digitpad.data.overview import Overview
 from digitpad.loading import Loader
 from digitpad.session import Session
+from digitpad.widgets.dialogs import ask_for_table
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.loading_bar import LoadingBar
 from digitpad.widgets.notice import Notice
-from digitpad.widgets.parts import (
-    MARGIN,
-    Card,
-    Label,
-    Tile,
-    ask_for_table,
-    button,
-    choice,
-    column,
-    row,
-)
+from digitpad.widgets.parts import MARGIN, Card, Label, Tile, button, choice, column, row
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.views import Placeholder, tab_widget
 from engine.data.sources import Role

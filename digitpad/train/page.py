@@ -15,13 +15,13 @@ from digitpad.train.results import ResultsCard
 from digitpad.train.run_list import LIVE, RunList
 from digitpad.train.setup import SetupCard
 from digitpad.train.unsaved import UnsavedRuns
+from digitpad.widgets.dialogs import ask_for_table
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
     MARGIN,
     STRETCH,
     Card,
     Label,
-    ask_for_table,
     column,
     command,
     row,
@@ -57,7 +57,8 @@ class TrainPage(QWidget):
         self.training.state_changed.connect(self._follow_training)
         self.training.began.connect(lambda: self._list_runs(select=LIVE))
         self.training.curve_grew.connect(self._show_live)
-        self.training.saved.connect(self._show_saved)
+        # The selection then passes from the live entry to the newest run.
+        self.training.saved.connect(session.refresh_runs)
         self.training.failed.connect(self._warn)
         session.loader.failed.connect(self._warn)
         session.loader.changed.connect(self._enable_commands)
@@ -174,9 +175,6 @@ class TrainPage(QWidget):
     def _show_live(self) -> None:
         if self.runs.key == LIVE and self.training.live:
             self.results.show_live(self.training.live, self.training.history)
-
-    def _show_saved(self) -> None:
-        self._session.refresh_runs()  # the selection passes from the live entry to the newest run
 
     def _follow_training(self) -> None:
         if not self.training.active and any(entry.key == LIVE for entry in self.runs.entries):

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from digitpad.widgets.parts import ask_for_table
+from digitpad.widgets.dialogs import ask_for_table
 from digitpad.workers import Task, Worker
 from engine.jobs import scoring
 from engine.jobs.scoring import Evaluation

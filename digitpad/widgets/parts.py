@@ -2,20 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
-from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
-    QFileDialog,
     QFrame,
     QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -199,18 +196,3 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setWidget(inside := holder(layout))
     inside.setAutoFillBackground(False)
     return area
-
-
-def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
-    box = QMessageBox(parent)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setWindowTitle(title)
-    box.setText(text)
-    return box
-
-
-def ask_for_table(parent: QWidget, title: str, start: str = "") -> Path | None:
-    kinds = "Digit tables (*.csv *.tsv *.txt *.zip *.gz *ubyte);;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, title, start, kinds)
-    return Path(name) if name else None

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from digitpad.figures import Table
 from digitpad.widgets import theme
-from digitpad.widgets.parts import command, message_box, tool_button
+from digitpad.widgets.dialogs import message_box
+from digitpad.widgets.parts import command, tool_button
 from engine.errors import DigitpadError
 from engine.files import written_whole
 

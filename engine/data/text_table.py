@@ -31,6 +31,9 @@ class Line(NamedTuple):
 
 def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
     """Yield the number of the last line read, again and again, and last the table."""
+    # Freeing one large block makes glibc keep its heap between chunks, instead of giving it back
+    # and faulting it in again each time, which takes as long as the parsing.
+    np.empty(2**24, np.uint8)
     with as_text(stream) as text:
         lines = _lines(name, text)
         first, separator = _first_row(name, lines)

@@ -113,12 +113,16 @@ def _pieces(darkness: Shades) -> NDArray[np.int32]:
 def _strays(pieces: NDArray[np.int32]) -> list[int]:
     """Return the pieces that are not writing: rules cut by a crop, a sheet's rim, a frame."""
     height, width = pieces.shape
-    strays = []
-    for number, (rows, columns) in enumerate(ndimage.find_objects(pieces), 1):
+    strays, areas = [], ndimage.find_objects(pieces)
+    heights = np.array([rows.stop - rows.start for rows, _ in areas])
+    slim = heights > 20 * np.array([columns.stop - columns.start for _, columns in areas])
+    writing = heights[~slim].max(initial=0)  # a slim piece of about this height is a 1
+    for number, (rows, columns) in enumerate(areas, 1):
         tall, wide = rows.stop - rows.start, columns.stop - columns.start
         side_gap = min(columns.start, width - columns.stop) / width
         is_level = wide > 4 * tall if side_gap == 0 else wide > max(20 * tall, 0.8 * width)
-        if is_level or (side_gap < 0.06 and tall > max(20 * wide, 0.85 * height)):
+        is_upright = slim[number - 1] and tall > max(1.25 * writing, 0.85 * height)
+        if is_level or (is_upright and side_gap < 0.06):
             strays.append(number)
         elif tall > height / 2 and wide > width / 2:
             rim = min(tall, wide) // 25 + 1

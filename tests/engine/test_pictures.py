@@ -91,6 +91,17 @@ def test_the_holes_in_a_thick_digit_are_not_taken_for_ink(read):
     assert read(read_picture(saved(mask))).text() == "8"
 
 
+def test_a_straight_one_at_the_edge_is_not_taken_for_a_margin(read):
+    mask = ink_of("7", pen=4).crop((0, 45, 260, 250))
+    ImageDraw.Draw(mask).line((8, 10, 8, 195), 255, 4)
+    assert read(read_picture(saved(mask))).text() == "17"
+
+
+def test_mnists_own_images_are_read_as_pictures(read, mnist):
+    texts = [read(read_picture(saved(Image.fromarray(each)))).text() for each in mnist.images[:100]]
+    assert np.mean(np.array(texts) == mnist.labels[:100].astype(str)) >= 0.98
+
+
 def test_boxes_are_in_the_upright_pictures_own_pixels(read):
     mask = ink_of("3", scale=80, pen=40)
     (digit,) = read(read_picture(turned(mask))).digits
