@@ -11,8 +11,10 @@ from engine.runs.store import Store
 
 EVERYTHING = {"validation": 0.0, "styles": True}
 REQUESTS = (
-    Request("cnn", "best", EVERYTHING | {"widths": (32, 64, 96, 128), "epochs": 30}),
-    Request("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 85}),
+    Request(
+        "cnn", "best", EVERYTHING | {"widths": (24, 48, 96, 128), "epochs": 12, "augmentation": 0.9}
+    ),
+    Request("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 70}),
 )
 
 
