@@ -71,7 +71,7 @@ class _Pair:
             return together - 0.3  # a speck joins only where it helps
         is_short = small.height < SHORTEST_DIGIT * large.height
         alone = log(1e-3) if is_short else small.merit(floor=1e-2)
-        return together - alone + 2.5 - 20 * self.gap + 3 * _overlap(large, small, axis=0)
+        return together - alone + 2.5 - 12 * self.gap + 3 * _overlap(large, small, axis=0)
 
 
 def find_lines(pieces: list[Points], judge: Judge) -> list[list[Digit]]:

@@ -137,10 +137,18 @@ def _centre_lines(pieces: NDArray[np.int32]) -> Iterator[Points]:
         ink = np.pad(pieces[rows, columns] == number, 1)
         if max(ink.shape) < 8:  # too small to read
             continue
+        # A small digit's strokes are a few pixels wide, too few to have a ridge until enlarged.
+        zoom = max(1, min(3, round(120 / max(ink.shape))))
+        if zoom > 1:
+            ink = (
+                ndimage.uniform_filter(np.kron(ink, np.ones((zoom, zoom), np.float32)), zoom + 1)
+                >= 0.5
+            )
         depth = ndimage.distance_transform_edt(ink)
         on_ridge = ink & (depth >= ndimage.maximum_filter(depth, 5) - 1.4)
         down, across = np.nonzero(on_ridge | (depth > PEN_TO_DIGIT / 2 * max(ink.shape)))
-        points = np.c_[across + columns.start, down + rows.start] - 0.5
+        points = np.c_[across, down]
         # Far more points than the 28×28 image can tell apart would only cost time.
         _, kept = np.unique((points * 100 / max(ink.shape)).astype(int) @ (1, 2**20), True)
-        yield points[kept]
+        if len(kept):
+            yield (points[kept] + 0.5) / zoom + (columns.start - 1, rows.start - 1)

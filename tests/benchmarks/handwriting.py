@@ -3,7 +3,6 @@
 import argparse
 import csv
 import io
-from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
@@ -62,7 +61,7 @@ def sets(folder, half):
         photos = {folder / "photos" / row["file"]: row["label"] for row in csv.DictReader(file)}
     single = [path for path in photos if len(photos[path]) == 1][half]
     sheets = [path for path in photos if len(photos[path]) > 1]
-    digits = pen["pendigits"][:1500]
+    digits = pen["pendigits"][:1000]
     painted_sets = {
         f"pen digits painted at size {size:.0%}, pen {width:.1%}": pictures(
             map(partial(painted, size=size, pen=width), (drawing for drawing, _ in digits)),
@@ -85,9 +84,19 @@ def sets(folder, half):
 def share_right(name, texts, labels):
     if name != "photos, several lines":
         return np.mean([text == label for text, label in zip(texts, labels, strict=True)])
-    got, wanted = ("".join(each).replace("\n", "").replace("|", "") for each in (texts, labels))
-    blocks = SequenceMatcher(None, got, wanted, autojunk=False).get_matching_blocks()
-    return sum(block.size for block in blocks) / max(len(got), len(wanted))
+    edits = sum(map(edit_distance, texts, (label.replace("|", "\n") for label in labels)))
+    return 1 - edits / sum(len(label.replace("|", "")) for label in labels)
+
+
+def edit_distance(got, wanted):
+    costs = list(range(len(wanted) + 1))
+    for done, letter in enumerate(got, 1):
+        before, costs = costs, [done]
+        for place, other in enumerate(wanted):
+            costs.append(
+                min(before[place] + (letter != other), before[place + 1] + 1, costs[-1] + 1)
+            )
+    return costs[-1]
 
 
 def main():
