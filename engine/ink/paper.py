@@ -11,7 +11,7 @@ from engine.ink.rules import Shades, without_rules
 from engine.ink.strokes import Points
 
 FAINTEST_INK = 0.07  # as a share of the paper's brightness
-PEN_TO_DIGIT = 0.2  # anything wider than this is a filled shape, and is not thinned away
+PEN_TO_DIGIT = 0.28  # anything wider than this is a filled shape, and is not thinned away
 
 
 def ink_pieces(colours: NDArray[np.uint8]) -> list[Points]:
@@ -105,7 +105,8 @@ def _pieces(darkness: Shades) -> NDArray[np.int32]:
     marks, count = ndimage.label(ndimage.maximum_filter(faint, 7))
     peaks = np.zeros(count + 1, np.float32)
     np.maximum.at(peaks, marks.ravel(), darkness.ravel())
-    levels = np.where(peaks > max(0.4 * peak, FAINTEST_INK, min(noise, 0.3)), 0.28 * peaks, np.inf)
+    cut = 0.5 if peak > 0.9 else 0.28  # ink at full strength has no faint parts to save
+    levels = np.where(peaks > max(0.4 * peak, FAINTEST_INK, min(noise, 0.3)), cut * peaks, np.inf)
     levels[0] = np.inf
     return np.asarray(ndimage.label(darkness > levels[marks], np.ones((3, 3)))[0])
 
@@ -138,7 +139,7 @@ def _centre_lines(pieces: NDArray[np.int32]) -> Iterator[Points]:
         if max(ink.shape) < 8:  # too small to read
             continue
         # A small digit's strokes are a few pixels wide, too few to have a ridge until enlarged.
-        zoom = max(1, min(3, round(120 / max(ink.shape))))
+        zoom = max(1, min(3, round(190 / max(ink.shape))))
         if zoom > 1:
             ink = (
                 ndimage.uniform_filter(np.kron(ink, np.ones((zoom, zoom), np.float32)), zoom + 1)

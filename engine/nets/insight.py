@@ -6,28 +6,30 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.arrays import DIGITS, Images
+from engine.arrays import DIGITS, SIDE, Images
 from engine.nets.devices import CPU
 from engine.nets.network import Network, as_ink, on_device
+from engine.nets.prediction import logits_of
 
-FADE_STEPS = 16
+RUBBER = 2  # pixels to each side
 
 
+@torch.no_grad()
 def evidence(network: Network, image: Images, digit: int) -> NDArray[np.float32]:
     """Return how much each pixel speaks for (up to 1) or against (down to -1) a digit.
 
-    This is integrated gradients: the image fades in from blank paper, and each pixel is credited
-    with what it adds on the way to the digit's lead over the others.
+    The ink around each pixel is rubbed out in turn, to see what the digit's lead loses by it.
     """
-    ink = as_ink(on_device(image[None], CPU))
-    fade = (torch.arange(FADE_STEPS).view(-1, 1, 1, 1) + 0.5) / FADE_STEPS
-    faded = (ink * fade).requires_grad_()
-    logits = network(faded)[:, :DIGITS]
+    rows, columns = np.nonzero(image)
+    near_row, near_column = (
+        np.abs(at[:, None] - np.arange(SIDE)) <= RUBBER for at in (rows, columns)
+    )
+    rubbed = image * ~(near_row[:, :, None] & near_column[:, None, :])
+    logits = logits_of(network, on_device(np.r_[image[None], rubbed], CPU))[:, :DIGITS]
     lead = logits[:, digit] - logits[:, torch.arange(DIGITS) != digit].logsumexp(1)
-    (gradients,) = torch.autograd.grad(lead.sum(), faded)
-    # Single pixels are noisy, so each takes in its neighbours.
-    credit = functional.avg_pool2d(gradients.mean(0) * ink[0], 3, 1, 1)[0] * ink[0, 0]
-    return (credit / credit.abs().max().clamp(min=1e-12)).numpy()
+    credit = np.zeros(image.shape, np.float32)
+    credit[rows, columns] = (lead[0] - lead[1:]).numpy() * image[rows, columns]
+    return credit / np.float32(np.abs(credit).max() or 1)
 
 
 @torch.no_grad()
