@@ -90,7 +90,7 @@ def estimate_seconds(settings: Settings, rows: int, device: torch.device) -> flo
         batch, pace = torch.arange(batch_size, device=device), _paces(settings, 1)[0].to(device)
         step(batch, pace).cpu()
         times: list[float] = []
-        while sum(times) < 0.15:
+        while sum(times) < 0.4:
             start = perf_counter()
             step(batch, pace).cpu()
             times.append(perf_counter() - start)
