@@ -73,7 +73,7 @@ class Choices(QWidget):
         fold = row(tool_button(self.fold, kind="flat"), None)
         self.setLayout(column(fields, fold, self.advanced, gap=4))
 
-        self.models.idToggled.connect(lambda _, chosen: chosen and self._follow_recipe())
+        self.models.idToggled.connect(lambda _, on: self._follow_recipe() if on else None)
         self.recipes.currentIndexChanged.connect(self._follow_recipe)
         self.devices.currentIndexChanged.connect(self._refresh)
         self.advanced.edited.connect(self._refresh)
