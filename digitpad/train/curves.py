@@ -88,7 +88,8 @@ class CurvePlot(Chart):
         self.curves = []
         for each in self._series:
             colour = colours.of(each.model) if each.model else QColor(colours.muted)
-            pen = pg.mkPen(colour, width=2.2, style=STYLES[each.style % len(STYLES)])
+            width = 2.2 * self.devicePixelRatioF()  # pyqtgraph's pens count device pixels
+            pen = pg.mkPen(colour, width=width, style=STYLES[each.style % len(STYLES)])
             name = escape(each.name[:30])  # a legend is HTML
             self.curves.append(pg.PlotCurveItem(pen=pen, name=name, antialias=True))
             self.item.addItem(self.curves[-1])
