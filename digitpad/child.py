@@ -52,12 +52,20 @@ def _listen(source: IO[bytes], orders: SimpleQueue[tuple[Order, Control]], scrat
         os._exit(0)
 
 
+def _until_stopped(events: Iterator[object], control: Control) -> Iterator[object]:
+    with suppress(StopIteration):
+        while not control.stopped:
+            yield next(events)
+
+
 def _replies(order: Order, control: Control, scratch: str) -> Iterator[bytes]:
     try:
         job, arguments = pickle.loads(order.call[HEADER:])
-        wanted = order.controlled or not control.stopped
-        options = {"control": control} if order.controlled else {}
-        for event in job(*arguments, **options) if wanted else ():
+        if order.controlled:
+            events = job(*arguments, control=control)
+        else:
+            events = _until_stopped(job(*arguments), control)
+        for event in events:
             yield packed(event, scratch)
     except DigitpadError as error:
         yield packed(Ended(error))

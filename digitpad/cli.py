@@ -39,7 +39,7 @@ def inspect(
     json: Json = False,
 ) -> None:
     """Check a table, and say what it holds."""
-    Printer(json).table(tables.open_table(data, "train", control=Control()))
+    Printer(json).table(tables.open_table(data, "train"))
 
 
 @commands.command()
@@ -101,7 +101,7 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Score a run on the rows of a labelled table that it did not train on."""
-    Printer(json).evaluation(*scoring.evaluate(Store.default().find(run), data, device))
+    Printer(json).evaluation(scoring.evaluate(Store.default().find(run), data, device))
 
 
 @commands.command()
@@ -116,11 +116,11 @@ def submit(
     json: Json = False,
 ) -> None:
     """Write a Kaggle submission."""
+    events = scoring.submit(Store.default().find(run), test, output, allow_seen, device)
     try:
-        (submitted,) = scoring.submit(Store.default().find(run), test, output, allow_seen, device)
+        Printer(json).submitted(events)
     except scoring.SeenTestImagesError as error:
         raise DigitpadError(f"{error} To write the file anyway, add --allow-seen.") from error
-    Printer(json).submitted(submitted)
 
 
 @commands.command()

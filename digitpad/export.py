@@ -5,12 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QWidget
 
 from digitpad import figures
+from digitpad.errand import Errand
 from digitpad.export_summary import ExportSummary
 from digitpad.session import Session
 from digitpad.widgets.dialogs import ask_for_table
+from digitpad.widgets.errand_bar import ErrandBar
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
@@ -33,13 +35,13 @@ class ExportDialog(QDialog):
         self._suggested = ""
         self._replaceable: Path | None = None
         self._found: Path | None = None
-        self.busy = False
+        self._errand = Errand(session.workers.files)
         self.picker, self.notice = RunPicker("Run"), Notice()
         self.test, self.output = QLineEdit(), QLineEdit()
         self.summary = Lazy(lambda: ExportSummary(session))
         self.summary.hide()
         self.test.setPlaceholderText("Kaggle's test.csv")
-        self.bar = QProgressBar(maximum=0, textVisible=False)
+        self.bar = ErrandBar(self._errand, lambda: "Exporting")
         self.export = button("Export", self._export, "primary")
         self.export.setDefault(True)
 
@@ -52,7 +54,7 @@ class ExportDialog(QDialog):
             field.textChanged.connect(self._enable)
             fields[title] = row((field, 1), button("Browse…", browse))
         heading = Label("Export a Kaggle submission", "title")
-        buttons = row((self.bar, 1), STRETCH, button("Close", self.reject), self.export)
+        buttons = row((self.bar, 100), STRETCH, button("Close", self.reject), self.export)
         self.setLayout(
             column(
                 heading,
@@ -71,7 +73,14 @@ class ExportDialog(QDialog):
         self.test.textChanged.connect(self._suggest_output)
         self.picker.currentIndexChanged.connect(self._enable)
         self.picker.activated.connect(self.notice.hide)
+        self._errand.reported.connect(self._report)
+        self._errand.failed.connect(self._refuse)
+        self._errand.busy_changed.connect(self._enable)
         session.runs_changed.connect(self._follow_runs)
+
+    @property
+    def busy(self) -> bool:
+        return self._errand.busy
 
     def present(self, selected: Run | None, device: DeviceChoice) -> None:
         """Open for the selected run or else the newest, but never for a built-in one."""
@@ -104,7 +113,6 @@ class ExportDialog(QDialog):
     def _enable(self) -> None:
         filled = self.picker.run and self.test.text().strip() and self.output.text().strip()
         self.export.setEnabled(bool(filled) and not self.busy)
-        self.bar.setVisible(self.busy)
 
     def _suggest_output(self) -> None:
         if self.test.text() and self.output.text() == self._suggested:
@@ -132,21 +140,13 @@ class ExportDialog(QDialog):
             self.notice.inform(f"{output.name} exists already.", replace)
             return
         arguments = (self.picker.run, _path(self.test), output, allow_seen, self._device)
-        task = self._session.workers.files.submit(scoring.submit, *arguments)
-        task.reported.connect(self._report)
-        task.failed.connect(self._refuse)
-        task.finished.connect(lambda: self._set_busy(False))
+        self._errand.start(scoring.submit, *arguments)
         self.notice.hide()
         self.summary.hide()
-        self._set_busy(True)
 
     def _replace(self, output: Path, allow_seen: bool) -> None:
         self._replaceable = output
         self._export(allow_seen)
-
-    def _set_busy(self, busy: bool) -> None:
-        self.busy = busy
-        self._enable()
 
     def _report(self, submitted: scoring.Submitted) -> None:
         self._replaceable = None

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from typing import TypeVar, cast
 
 from rich import box, progress, table
 from rich.console import Console
@@ -21,6 +22,8 @@ from engine.runs.reproduction import command_line
 from engine.runs.run import Run
 from engine.runs.store import Listing
 
+Result = TypeVar("Result")
+
 
 def harmless(text: str) -> str:
     """Names come from users and files, and must not steer the terminal."""
@@ -36,13 +39,8 @@ class Printer:
         )
 
     def table(self, events: Iterable[float | OpenedTable]) -> None:
-        with self._bar() as bar:
-            task = bar.add_task("Reading", total=1)
-            for event in events:
-                if isinstance(event, OpenedTable):
-                    summary, survey = event.table.summary, event.survey
-                else:
-                    bar.update(task, completed=event)
+        opened = self._outcome("Reading", events)
+        summary, survey = opened.table.summary, opened.survey
         data = asdict(summary) | {
             "labelled": summary.labelled,
             "blank": len(survey.blank),
@@ -86,7 +84,8 @@ class Printer:
         for problem in listing.problems:
             self.err.print(harmless(problem), soft_wrap=True)
 
-    def evaluation(self, evaluation: Evaluation) -> None:
+    def evaluation(self, events: Iterable[float | Evaluation]) -> None:
+        evaluation = self._outcome("Scoring", events)
         predictions, scores = evaluation.predictions, evaluation.scores
         data = {
             "rows": len(predictions.labels),
@@ -109,7 +108,8 @@ class Printer:
         self._grid(figures.confusion([[count or "." for count in row] for row in confusion]))
         self._grid(figures.confused_pairs(scores))
 
-    def submitted(self, submitted: Submitted) -> None:
+    def submitted(self, events: Iterable[float | Submitted]) -> None:
+        submitted = self._outcome("Exporting", events)
         unsure = [example.row for example in submitted.least_certain]
         data = {
             "file": str(submitted.file),
@@ -137,6 +137,14 @@ class Printer:
                 [each.file.name, text, confidence, "" if each.label is None else each.label]
             )
         self._grid(Table(["File", "Read as", "Confidence", "Label"], rows))
+
+    def _outcome(self, doing: str, events: Iterable[float | Result]) -> Result:
+        with self._bar() as bar:
+            task = bar.add_task(doing, total=1)
+            for event in events:
+                if isinstance(event, float):
+                    bar.update(task, completed=event)
+        return cast(Result, event)
 
     def _bar(self) -> progress.Progress:
         columns = (progress.BarColumn(24), progress.TextColumn("{task.description}"))

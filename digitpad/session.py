@@ -26,7 +26,7 @@ class Session(QObject):
         self.listing = store.listing()
         self.opened: OpenedTable | None = None  # the training table; None for the built-in MNIST
         self.loader = Loader(workers.files)
-        self.loader.loaded.connect(self._accept)
+        self.loader.reported.connect(self._accept)
 
     @property
     def runs(self) -> list[Run]:

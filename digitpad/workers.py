@@ -35,7 +35,7 @@ class Task(QObject):
             self._send(command)
 
     def abandon(self) -> None:
-        """Hear no more of the job, and skip it if it has not begun."""
+        """Hear no more of the job, and end it at its next event."""
         self.tell("stop")
         self.blockSignals(True)
 

@@ -104,7 +104,7 @@ def test_a_run_in_the_first_format_opens_whole(command, mnist_test, tmp_path):
     validation = run.validation()
     assert (run.record.name, len(run.history()), run.record.training_rows) == ("Format 1", 12, 1980)
     path = write_table(tmp_path / "again.csv", validation.images, validation.labels)
-    (evaluation,) = scoring.evaluate(run, path, "cpu")
+    *_, evaluation = scoring.evaluate(run, path, "cpu")
     assert evaluation.predictions.probabilities == pytest.approx(validation.probabilities, abs=1e-4)
 
 
@@ -126,4 +126,5 @@ def test_any_damage_to_a_run_gives_answers_or_the_expected_error(tmp_path, mnist
         with suppress(DigitpadError):
             run = Run.open(path.parent)
             run.history(), scoring.Evaluation.of(run.validation())
-            assert len(next(scoring.evaluate(run, table, "cpu")).predictions.rows) == 3
+            *_, evaluation = scoring.evaluate(run, table, "cpu")
+            assert len(evaluation.predictions.rows) == 3

@@ -11,8 +11,8 @@ from digitpad.data.overview import Overview
 from digitpad.loading import Loader
 from digitpad.session import Session
 from digitpad.widgets.dialogs import ask_for_table
+from digitpad.widgets.errand_bar import ErrandBar
 from digitpad.widgets.lazy import Lazy
-from digitpad.widgets.loading_bar import LoadingBar
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, Card, Label, Tile, button, choice, column, row
 from digitpad.widgets.table import TablePanel
@@ -42,18 +42,17 @@ class DataPage(QWidget):
         self._views = Placeholder(self.tabs)
 
         picker = row((self.tables, 1), button("Open…", self._browse))
-        summary = column(
-            picker, LoadingBar(self.loader), self.rows, self.oddities, (self.groups, 1), gap=14
-        )
+        loading = ErrandBar(self.loader, lambda: self.loader.doing)
+        summary = column(picker, loading, self.rows, self.oddities, (self.groups, 1), gap=14)
         side = Card(summary)
         side.setFixedWidth(340)
         main = column(self.notice, (Card(column(self._views)), 1), gap=MARGIN)
         self.setLayout(row(side, (main, 1), gap=MARGIN, margin=MARGIN))
 
         self.tables.activated.connect(lambda place: self.open(*self._sources[place]))
-        self.loader.loaded.connect(self._show)
+        self.loader.reported.connect(self._show)
         self.loader.failed.connect(self.notice.warn)
-        self.loader.changed.connect(self._follow_loading)
+        self.loader.busy_changed.connect(self._follow_loading)
         session.table_changed.connect(self._follow_training_table)
 
     def showEvent(self, event: QShowEvent) -> None:

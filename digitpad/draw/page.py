@@ -14,6 +14,7 @@ from digitpad.draw.history import History
 from digitpad.draw.live import LiveReader
 from digitpad.draw.pasting import picture_in
 from digitpad.draw.picture_view import PictureView
+from digitpad.errand import Errand
 from digitpad.session import Session
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
@@ -27,7 +28,6 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
-from digitpad.workers import Task
 from engine.analysis.examples import Example
 from engine.errors import DigitpadError
 from engine.ink.drawing import Drawing
@@ -49,7 +49,7 @@ class DrawPage(QWidget):
         super().__init__()
         self._session = session
         self._examples: list[Example] = []
-        self._opening: Task | None = None
+        self._opening = Errand(session.workers.files)
         self._place = 0  # of the digit whose bars are shown
         self.loaded = self.doubtful = False
         self.reading, self.history = NOTHING, History()
@@ -63,13 +63,17 @@ class DrawPage(QWidget):
         self._lay_out()
 
         self.history.replaced.connect(self._start_over)
-        self.history.changed.connect(self._drop_picture)
+        # A picture that is still being opened must not replace what the user did since.
+        self.history.changed.connect(self._opening.cancel)
         self.history.changed.connect(self._read)
         self.canvas.pen_moved.connect(self._rest.start)
         self._rest.timeout.connect(self._show)
         for view in (self.canvas, self.picture):
             view.digit_clicked.connect(self._select)
         self.answer.models_changed.connect(self._read_afresh)
+        self._opening.reported.connect(self.history.load)
+        self._opening.failed.connect(self.notice.warn)
+        self._opening.busy_changed.connect(self._describe)
         self.reader.answered.connect(self._accept)
         self.reader.failed.connect(self._fail)
         session.runs_changed.connect(self._offer_runs)
@@ -88,12 +92,7 @@ class DrawPage(QWidget):
 
     def open_picture(self, source: Path | bytes) -> None:
         self.notice.hide()
-        self._drop_picture()
-        self.caption.setText("Reading the picture…")
-        task = self._opening = self._session.workers.files.submit(reading.open_picture, source)
-        task.reported.connect(self.history.load)
-        task.failed.connect(self.notice.warn)
-        task.finished.connect(self._describe)
+        self._opening.start(reading.open_picture, source)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # The card hugs the square canvas, and the bars take the rest.
@@ -175,12 +174,6 @@ class DrawPage(QWidget):
         self.reader.disregard()
         self._read()
 
-    def _drop_picture(self) -> None:
-        """A picture that is still being opened must not replace what the user did since."""
-        if self._opening:
-            self._opening.abandon()
-            self._opening = None
-
     def _read(self) -> None:
         page = self.history.page
         self.undo.setEnabled(self.history.can_undo)
@@ -198,7 +191,9 @@ class DrawPage(QWidget):
 
     def _describe(self) -> None:
         page, text = self.history.page, HINT
-        if isinstance(page, Picture):
+        if self._opening.busy:
+            text = "Reading the picture…"
+        elif isinstance(page, Picture):
             text = f"{page.name} · Clear brings the canvas back"
         elif example := next((each for each in self._examples if each.image is page.base), None):
             label = "" if example.label is None else f", labelled {example.label}"

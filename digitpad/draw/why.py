@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
 from digitpad.draw.shades import ShadeView, evidence_colours, mosaic_colours
+from digitpad.errand import Errand
 from digitpad.session import Session
 from digitpad.widgets import theme
 from digitpad.widgets.gallery import Gallery
@@ -20,7 +21,6 @@ from digitpad.widgets.parts import (
     row,
 )
 from digitpad.widgets.views import Placeholder, Switch
-from digitpad.workers import Task
 from engine.arrays import SIDE, Images
 from engine.jobs import explaining
 from engine.jobs.explaining import Explanation, LayerView, LookAlikes
@@ -34,7 +34,7 @@ class WhyPanel(Card):
         super().__init__()
         self._session = session
         self._subject: tuple[Run, Images, int] | None = None
-        self._task: Task | None = None
+        self._errand = Errand(session.workers.files)
         self._layers: list[LayerView] = []
         self.explanation: Explanation | None = None
         self._timer = QTimer(self, singleShot=True, interval=REST_MS)
@@ -61,6 +61,8 @@ class WhyPanel(Card):
         self._views = Placeholder(self.switch)
         self.fill(column(row(self.switch.buttons, (self.heading, 1)), (self._views, 1), gap=6))
 
+        self._errand.reported.connect(self._show)
+        self._errand.failed.connect(self._show_failure)
         self._timer.timeout.connect(self._ask)
         self.switch.currentChanged.connect(self._ask)
         self.layer.currentIndexChanged.connect(self._show_layer)
@@ -68,14 +70,14 @@ class WhyPanel(Card):
         self.forget()
 
     def explain(self, run: Run, image: Images, digit: int) -> None:
-        self._drop_task()
+        self._errand.cancel()
         if self._subject is None:
             self._views.say("The reasons follow when the pen rests.")
         self._subject = (run, image, digit)
         self._timer.start()
 
     def forget(self) -> None:
-        self._drop_task()
+        self._errand.cancel()
         self._subject = self.explanation = None
         self.heading.clear()
         self._views.say("Draw a digit to see why it is read as it is.")
@@ -83,23 +85,15 @@ class WhyPanel(Card):
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()
 
-    def _drop_task(self) -> None:
-        if self._task:
-            self._task.abandon()
-            self._task = None
-
     def _ask(self) -> None:
-        self._drop_task()
+        self._errand.cancel()
         if not self._subject or not self.isVisible():
             return
         run, image, digit = self._subject
-        files = self._session.workers.files
         if self.switch.currentIndex() == 1:
-            self._task = files.submit(explaining.look_alikes, self._session.store, run, image)
+            self._errand.start(explaining.look_alikes, self._session.store, run, image)
         else:
-            self._task = files.submit(explaining.explain, run, image, digit)
-        self._task.reported.connect(self._show)
-        self._task.failed.connect(self._show_failure)
+            self._errand.start(explaining.explain, run, image, digit)
 
     def _show_failure(self, error: Exception) -> None:
         self._views.say(str(error))

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from digitpad.preferences import Preferences
 from digitpad.widgets.parts import GAP, Label, column
 from engine.nets.settings import LIMITS, Settings, parse_widths
 
@@ -73,6 +74,31 @@ class Advanced(QWidget):
         """Return what the user has changed. Everything else follows the recipe and the table."""
         widths = {"widths": parse_widths(self.widths.text())} if self._widths_changed else {}
         return {**self._changed, **widths, "styles": self.styles.isChecked()}
+
+    @property
+    def changed(self) -> bool:
+        return bool(self._changed) or self._widths_changed or self.styles.isChecked()
+
+    def reset(self) -> None:
+        self._changed = {}
+        self.widths.setText(self._usual_widths)
+        self.styles.setChecked(False)
+        self.edited.emit()
+
+    def save(self, preferences: Preferences) -> None:
+        for name in self.numbers:
+            preferences.set(f"advanced/{name}", str(self._changed.get(name, "")))
+        preferences.set("advanced/widths", self.widths.text() * self._widths_changed)
+        preferences.set("advanced/styles", "yes" * self.styles.isChecked())
+
+    def restore(self, preferences: Preferences) -> None:
+        for name, number in self.numbers.items():
+            value, is_number = QLocale.c().toDouble(preferences.get(f"advanced/{name}"))
+            if is_number:
+                number.setValue(value)
+                self._change(name, number.value())
+        self.widths.setText(preferences.get("advanced/widths"))
+        self.styles.setChecked(bool(preferences.get("advanced/styles")))
 
     def follow_recipe(self) -> None:
         """Forget the changes, except those that make runs comparable."""

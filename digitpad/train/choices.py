@@ -65,12 +65,15 @@ class Choices(QWidget):
             )
             box.setCurrentIndex(next(place for place in places if place >= 0))
         self.advanced = Advanced()
+        self.advanced.restore(session.preferences)
         self.advanced.hide()
         self.fold = command(self, "Advanced", self._toggle_advanced, icon="right")
+        resetting = command(self, "Reset to the recipe", self.advanced.reset)
+        self.reset = tool_button(resetting, kind="flat")
 
         models = row(*self.models.buttons())
         fields = form({"Model": models, "Recipe": self.recipes, "Device": self.devices})
-        fold = row(tool_button(self.fold, kind="flat"), None)
+        fold = row(tool_button(self.fold, kind="flat"), None, self.reset)
         self.setLayout(column(fields, fold, self.advanced, gap=4))
 
         self.models.idToggled.connect(lambda _, on: self._follow_recipe() if on else None)
@@ -124,6 +127,9 @@ class Choices(QWidget):
         self.advanced.show_defaults(self._plain_request().settings(self._session.rows, cuda))
         for name in ("model", "recipe", "device"):
             self._session.preferences.set(f"train/{name}", getattr(self._plain_request(), name))
+        self.advanced.save(self._session.preferences)
+        self.fold.setText("Advanced (changed)" if self.advanced.changed else "Advanced")
+        self.reset.setVisible(self.advanced.changed)
         self.recipes.setToolTip(RECIPE_TIPS[self.recipes.currentData()])
         self._show_estimates()
         if self.isVisible():

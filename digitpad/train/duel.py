@@ -6,11 +6,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from digitpad import figures
+from digitpad.errand import Errand
 from digitpad.session import Session
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
-from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, column, row
-from digitpad.workers import Task
+from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, column, holder, row
+from digitpad.widgets.views import Placeholder
 from engine.analysis.comparison import Comparison
 from engine.analysis.examples import Example
 from engine.analysis.predictions import Predictions
@@ -23,13 +24,15 @@ class Duel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._task: Task | None = None
+        self._errand = Errand(session.workers.files)
         self._runs: list[Run] = []
+        self._rows: tuple[Path | None, bool] = (None, True)
         self.verdict = Label(wrap=True)
         self.headings = [ElidedLabel(kind="heading") for _ in range(2)]
         self.galleries = [Gallery(f"Mistakes of the {n} run alone") for n in ("first", "second")]
         self.inspector = Inspector(session)
         for side, gallery in enumerate(self.galleries):
+            gallery.empty_text = "None."
             gallery.selected.connect(partial(self._inspect, side))
             gallery.opened.connect(partial(self._open, side))
         sides = (
@@ -37,40 +40,48 @@ class Duel(QWidget):
             for heading, gallery in zip(self.headings, self.galleries, strict=True)
         )
         body = column(self.verdict, (row(*sides, gap=MARGIN), 1))
-        self.setLayout(row((body, 1), self.inspector, gap=MARGIN))
+        self.whole = Placeholder(holder(row((body, 1), self.inspector, gap=MARGIN)))
+        self.setLayout(column(self.whole))
+        self._errand.progressed.connect(self._show_waiting)
+        self._errand.reported.connect(self._show)
+        self._errand.failed.connect(self._offer_again)
 
     def compare(self, runs: list[Run], table: Path | None, prefer_validation: bool) -> None:
-        if self._task:
-            self._task.abandon()
-        self._runs, self._task = runs, None
-        for heading, gallery in zip(self.headings, self.galleries, strict=True):
-            heading.clear()
-            gallery.empty_text = ""
+        self._errand.cancel()
+        self._runs, self._rows = runs, (table, prefer_validation)
+        for gallery in self.galleries:
             gallery.show_list([])
-        if len(runs) != 2:
-            self.verdict.setText("Choose exactly one other run to set the two against each other.")
-            return
-        self.verdict.setText("Comparing…")
-        files = self._session.workers.files
-        self._task = files.submit(scoring.compare, *runs, table, prefer_validation, "auto")
-        self._task.reported.connect(self._show)
-        self._task.failed.connect(self._explain)
+        if len(runs) == 2:
+            self._start()
+        else:
+            self.whole.say("Choose exactly one other run to set the two against each other.")
 
-    def _explain(self, error: Exception) -> None:
-        self.verdict.setText(str(error))
+    def _start(self) -> None:
+        self._errand.start(scoring.compare, *self._runs, *self._rows, "auto")
+
+    def _show_waiting(self, fraction: float) -> None:
+        self.whole.say(f"Comparing… {fraction:.0%}", ("Cancel", self._cancel))
+
+    def _cancel(self) -> None:
+        self._errand.cancel()
+        self._offer_again("The comparison was cancelled.")
+
+    def _offer_again(self, reason: Exception | str) -> None:
+        self.whole.say(str(reason), ("Compare again", self._start))
 
     def _show(self, comparison: Comparison) -> None:
         names = [run.record.name for run in self._runs]
+        self.inspector.show_example(None)
         self.verdict.setText(figures.verdict(comparison, names))
         for side in (1, 0):
             answers, places = comparison.sides[side], comparison.wrong_alone[side]
             self.headings[side].setText(f"{len(places):,} wrong only in {names[side]}")
-            self.galleries[side].empty_text = "None."
             self.galleries[side].show_examples(len(places), partial(_example, answers, places))
+        self.whole.reveal()
 
     def _inspect(self, side: int, example: Example | None) -> None:
-        if example or not any(gallery.count for gallery in self.galleries):
-            self.inspector.run = self._runs[side] if example else None
+        if example:
+            self.inspector.run = self._runs[side]
             self.inspector.show_example(example)
 
     def _open(self, side: int, example: Example) -> None:

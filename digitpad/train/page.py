@@ -61,7 +61,7 @@ class TrainPage(QWidget):
         self.training.saved.connect(session.refresh_runs)
         self.training.failed.connect(self._warn)
         session.loader.failed.connect(self._warn)
-        session.loader.changed.connect(self._enable_commands)
+        session.loader.busy_changed.connect(self._enable_commands)
         session.table_changed.connect(self.notice.hide)
         session.runs_changed.connect(self._list_runs)
         self._list_runs(select=next((run.id for run in session.runs if not run.builtin), None))

@@ -9,7 +9,7 @@ from digitpad.train.compare import Compare
 from digitpad.train.curves import Curves
 from digitpad.train.mistakes import Mistakes
 from digitpad.train.model import ModelView
-from digitpad.train.scored_on import ANOTHER, MNIST_TEST, ScoredOn
+from digitpad.train.scored_on import ANOTHER, MNIST_TEST, VALIDATION, ScoredOn
 from digitpad.train.scores import ScoresView
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.parts import RIGHT, Card, ElidedLabel, Label, button_for, column, holder, row
@@ -20,6 +20,12 @@ from engine.jobs.training import Started
 from engine.nets.recipes import recipe_of
 from engine.progress import CurvePoint, best_epoch
 from engine.runs.run import Run
+
+REMEDIES = {
+    VALIDATION: "Cancel",
+    MNIST_TEST: "Score it on MNIST's test set",
+    ANOTHER: "Choose another table…",
+}
 
 
 class ResultsCard(Card):
@@ -62,7 +68,7 @@ class ResultsCard(Card):
         self._whole = Placeholder(holder(column(row((names, 1), score), (self.tabs, 1), buttons)))
         self.fill(column(self._whole))
 
-        self.scored_on.waiting.connect(lambda: self._show_no_scores("Scoring…"))
+        self.scored_on.waiting.connect(self._show_waiting)
         self.scored_on.evaluated.connect(self._show_evaluation)
         self.scored_on.failed.connect(lambda error: self._show_no_scores(str(error), ANOTHER))
 
@@ -121,18 +127,20 @@ class ResultsCard(Card):
             self.scores.fill(lambda view: view.show_scores(scores, point))
             for view in self._scored:
                 view.reveal()
-        if not self.scored_on.on_validation and self.tabs.currentIndex() in (0, 3):
-            self.tabs.setCurrentIndex(2)  # the tab in view has nothing to show for it
 
     def _fill_compare(self) -> None:
         run, rows = self._run, (self.scored_on.table, self.scored_on.on_validation)
         self.compare.fill(lambda view: view.show_run(run, *rows))
 
-    def _show_no_scores(self, sentence: str, remedy: int | None = None) -> None:
+    def _show_waiting(self, fraction: float) -> None:
+        if not fraction and self.tabs.currentIndex() in (0, 3):
+            self.tabs.setCurrentIndex(2)  # the tab in view would have nothing to show for it
+        self._show_no_scores(f"Scoring… {fraction:.0%}", VALIDATION)
+
+    def _show_no_scores(self, sentence: str, remedy: int) -> None:
         self.scope.clear()
-        title = "Score it on MNIST's test set" if remedy == MNIST_TEST else "Choose another table…"
         for view in self._scored:
-            view.say(sentence, (title, lambda: self.scored_on.choose(remedy)) if remedy else None)
+            view.say(sentence, (REMEDIES[remedy], lambda: self.scored_on.choose(remedy)))
 
     def _show_heading(self, name: str, facts: list[str], accuracy: float | None, note: str) -> None:
         self.title.setText(name)

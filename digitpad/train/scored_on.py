@@ -5,8 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
+from digitpad.errand import Errand
 from digitpad.widgets.dialogs import ask_for_table
-from digitpad.workers import Task, Worker
+from digitpad.workers import Worker
 from engine.jobs import scoring
 from engine.jobs.scoring import Evaluation
 from engine.runs.run import Run
@@ -15,7 +16,7 @@ VALIDATION, MNIST_TEST, ANOTHER, FILE = range(4)
 
 
 class ScoredOn(QComboBox):
-    waiting = Signal()
+    waiting = Signal(float)  # with the share done
     evaluated = Signal(object)
     failed = Signal(object)
 
@@ -24,8 +25,7 @@ class ScoredOn(QComboBox):
 
     def __init__(self, worker: Worker) -> None:
         super().__init__()
-        self._worker = worker
-        self._task: Task | None = None
+        self._errand = Errand(worker)
         self._shown: Path | None = None
         self._file: Path | None = None
         self._place = VALIDATION
@@ -33,6 +33,9 @@ class ScoredOn(QComboBox):
         self.setFixedWidth(200)
         self.addItems(["On validation rows", "On MNIST's test set", "On another table…"])
         self.activated.connect(self.choose)
+        self._errand.progressed.connect(self.waiting)
+        self._errand.reported.connect(self.evaluated)
+        self._errand.failed.connect(self.failed)
 
     @property
     def table(self) -> Path | None:
@@ -52,9 +55,7 @@ class ScoredOn(QComboBox):
 
     def forget(self) -> None:
         self._shown = None
-        if self._task:
-            self._task.abandon()
-            self._task = None
+        self._errand.cancel()
 
     def choose(self, place: int) -> None:
         if place == ANOTHER:
@@ -69,8 +70,5 @@ class ScoredOn(QComboBox):
         self.setCurrentIndex(place)
         if self.on_validation:
             self.evaluated.emit(self._validation)
-            return
-        self._task = self._worker.submit(scoring.evaluate, self._run, self.table, "auto")
-        self._task.reported.connect(self.evaluated)
-        self._task.failed.connect(self.failed)
-        self.waiting.emit()
+        else:
+            self._errand.start(scoring.evaluate, self._run, self.table, "auto")

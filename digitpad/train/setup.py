@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar
 from digitpad.session import Session
 from digitpad.train.choices import Choices
 from digitpad.train.controller import Training
-from digitpad.widgets.loading_bar import LoadingBar
+from digitpad.widgets.errand_bar import ErrandBar
 from digitpad.widgets.parts import (
     Card,
     ElidedLabel,
@@ -45,14 +45,11 @@ class SetupCard(Card):
         self._running = holder(column(self.bar, self.status, buttons, gap=6))
         names = column(self.data_name, self.data_detail, gap=0)
         self._data = holder(row((names, 1), button_for(open_table, "Open…")))
-        self.fill(
-            column(
-                self._data, LoadingBar(session.loader), choices, self.start, self._running, gap=10
-            )
-        )
+        loading = ErrandBar(session.loader, lambda: session.loader.doing)
+        self.fill(column(self._data, loading, choices, self.start, self._running, gap=10))
 
         session.table_changed.connect(self._show_data)
-        session.loader.changed.connect(self._show_data)
+        session.loader.busy_changed.connect(self._show_data)
         training.state_changed.connect(self._show_state)
         training.progressed.connect(self._show_progress)
         training.saved.connect(self._show_saved)

@@ -1,6 +1,6 @@
 """Jobs that apply runs to a table. All take account of the images that a run trained on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from engine.analysis.examples import Example
 from engine.analysis.predictions import Predictions
 from engine.analysis.scores import Scores, scores_of
 from engine.arrays import DIGITS, Images, Probabilities
-from engine.data.sources import read_table
-from engine.data.table import hash_images
+from engine.data.sources import Role, stream_table
+from engine.data.table import DigitTable, hash_images
 from engine.errors import DigitpadError
 from engine.files import free_name
 from engine.nets.settings import DeviceChoice
@@ -21,6 +21,8 @@ from engine.runs.run import Run
 
 MAX_SEEN_SHARE = 0.01
 LEAST_CERTAIN = 24
+READING = 0.4  # the share of a job that reading its table is taken to be
+SLICE = 4_096  # rows predicted between two reports
 
 
 class SeenTestImagesError(DigitpadError):
@@ -61,41 +63,35 @@ def prepare() -> Iterator[None]:
     yield None
 
 
-def evaluate(run: Run, path: Path | None, device: DeviceChoice) -> Iterator[Evaluation]:
+def evaluate(run: Run, path: Path | None, device: DeviceChoice) -> Iterator[float | Evaluation]:
     """Score a run on a labelled table, or on MNIST's test rows for None."""
-    (predictions,), seen_rows = _on_unseen_rows([run], path, device)
+    (predictions,), seen_rows = yield from _on_unseen_rows([run], path, device)
     yield Evaluation.of(predictions, seen_rows)
 
 
 def compare(
     first: Run, second: Run, path: Path | None, prefer_validation: bool, device: DeviceChoice
-) -> Iterator[Comparison]:
+) -> Iterator[float | Comparison]:
     """Compare on what neither run trained on, of the first's validation rows or of a table."""
     if prefer_validation:
         own = first.validation()
         if (kept := ~second.has_seen(hash_images(own.images))).any():
-            own = Predictions(
-                own.source,
-                own.images[kept],
-                own.labels[kept],
-                own.rows[kept],
-                own.probabilities[kept],
-            )
-            yield Comparison.of(
-                own, replace(own, probabilities=_predict(second, own.images, device))
-            )
+            own = own.of_rows(kept)
+            (theirs,) = yield from _predict([second], own.images, device, done=0.0)
+            yield Comparison.of(own, replace(own, probabilities=theirs))
             return
-    yield Comparison.of(*_on_unseen_rows([first, second], path, device)[0])
+    sides, _ = yield from _on_unseen_rows([first, second], path, device)
+    yield Comparison.of(*sides)
 
 
 def submit(
     run: Run, test: Path, output: Path | None, allow_seen: bool, device: DeviceChoice
-) -> Iterator[Submitted]:
+) -> Iterator[float | Submitted]:
     from engine.data import submission
 
     output = output or free_name(Path("submission.csv"))
     submission.check_destination(output)
-    table = read_table(test, "test")
+    table = yield from _read(test, "test")
     ids = submission.image_ids(table)
     rows, seen = table.summary.rows, int(run.has_seen(table.hashes).sum())
     if seen > MAX_SEEN_SHARE * rows and not allow_seen:
@@ -104,7 +100,7 @@ def submit(
             f"{table.summary.name} ({percent(seen / rows, 1)}), so its score would be false. "
             "Kaggle's test images all come from MNIST: train on Kaggle's train.csv instead."
         )
-    probabilities = _predict(run, table.images, device)
+    (probabilities,) = yield from _predict([run], table.images, device)
     digits = probabilities.argmax(axis=1).astype(np.uint8)
     submission.write_submission(output, ids, digits)
     unsure = np.argsort(probabilities.max(axis=1))[:LEAST_CERTAIN]
@@ -115,22 +111,39 @@ def submit(
 
 def _on_unseen_rows(
     runs: Sequence[Run], path: Path | None, device: DeviceChoice
-) -> tuple[list[Predictions], int]:
-    table = read_table(path, "train" if path else "test")
+) -> Generator[float, None, tuple[list[Predictions], int]]:
+    table = yield from _read(path, "train" if path else "test")
     labels = table.labels_for("scoring")
     rows = np.flatnonzero(~np.any([run.has_seen(table.hashes) for run in runs], axis=0))
     images, name = table.images[rows], table.summary.name
-    answers = [
-        Predictions(name, images, labels[rows], rows, _predict(run, images, device)) for run in runs
-    ]
+    opinions = yield from _predict(runs, images, device)
+    answers = [Predictions(name, images, labels[rows], rows, each) for each in opinions]
     return answers, table.summary.rows - len(rows)
 
 
-def _predict(run: Run, images: Images, choice: DeviceChoice) -> Probabilities:
+def _read(path: Path | None, role: Role) -> Generator[float, None, DigitTable]:
+    events = stream_table(path, role)
+    while not isinstance(event := next(events), DigitTable):
+        yield READING * event
+    return event
+
+
+def _predict(
+    runs: Sequence[Run], images: Images, choice: DeviceChoice, done: float = READING
+) -> Generator[float, None, list[Probabilities]]:
+    """Return each run's probabilities, and take the share done from `done` to 1 on the way."""
     from engine.nets import devices, prediction
 
+    device = devices.choose(choice)
+    opinions = [np.empty((len(images), DIGITS), np.float32) for _ in runs]
     with devices.memory_explained("Close other programs, or choose the CPU."):
-        network = prediction.restore(
-            run.id, run.record.architecture, run.weights(), devices.choose(choice)
-        )
-        return prediction.predict(network, images)
+        networks = [
+            prediction.restore(run.id, run.record.architecture, run.weights(), device)
+            for run in runs
+        ]
+        for start in range(0, len(images), SLICE):
+            rows = slice(start, min(start + SLICE, len(images)))
+            for network, opinion in zip(networks, opinions, strict=True):
+                opinion[rows] = prediction.predict(network, images[rows])
+            yield done + (1 - done) * rows.stop / len(images)
+    return opinions

@@ -10,7 +10,6 @@ from engine.analysis.examples import Example
 from engine.analysis.survey import Survey, survey_of
 from engine.data.sources import Role, find_test_table, read_table, stream_table
 from engine.data.table import DigitTable
-from engine.progress import Control
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +19,9 @@ class OpenedTable:
     test_path: Path | None
 
 
-def open_table(path: Path | None, role: Role, *, control: Control) -> Iterator[float | OpenedTable]:
-    """Yield the share read so far, and last the table, unless stopped."""
+def open_table(path: Path | None, role: Role) -> Iterator[float | OpenedTable]:
+    """Yield the share read so far, and last the table."""
     for event in stream_table(path, role):
-        if control.stopped:
-            return
         if isinstance(event, DigitTable):
             test_path = find_test_table(path) if path and role == "train" else None
             yield OpenedTable(event, survey_of(event), test_path)

@@ -113,7 +113,7 @@ def main():
         figures = " | ".join("–" if "letters" in name else f"{share:.2%}" for share in shares)
         doubted = np.mean([any(each.doubts) for each in readings])
         print(f"| {name} | {len(labels):,} | {figures} | {doubted:.2%} |", flush=True)
-    scores = (next(scoring.evaluate(run, None, "cpu")).predictions.accuracy for run in runs)
+    scores = ([*scoring.evaluate(run, None, "cpu")][-1].predictions.accuracy for run in runs)
     print("| MNIST's test rows | 10,000 | {:.2%} | {:.2%} | – |".format(*scores))
 
 

@@ -66,11 +66,11 @@ def test_mcnemars_test_tells_skill_from_chance(mnist):
 
 def test_runs_are_compared_only_on_rows_that_neither_trained_on(train, store):
     first, second = train(seed=1, validation=0.5), train(seed=2, validation=0.5)
-    (comparison,) = scoring.compare(first, second, None, True, "cpu")
+    *_, comparison = scoring.compare(first, second, None, True, "cpu")
     assert set(comparison.sides[1].rows) == set(first.validation().rows) & set(
         second.validation().rows
     )
-    (comparison,) = scoring.compare(first, store.find("builtin-cnn"), None, True, "cpu")
+    *_, comparison = scoring.compare(first, store.find("builtin-cnn"), None, True, "cpu")
     assert (len(comparison.sides[0].rows), comparison.better) == (10_000, 1)
 
 
@@ -78,7 +78,7 @@ def test_planted_wrong_labels_rank_first(store, mnist_test, tmp_path):
     labels, planted = mnist_test.labels[:500].copy(), [3, 77, 200]
     labels[planted] = (labels[planted] + 5) % 10
     path = write_table(tmp_path / "noisy.csv", mnist_test.images[:500], labels)
-    (evaluation,) = scoring.evaluate(store.find("builtin-cnn"), path, "cpu")
+    *_, evaluation = scoring.evaluate(store.find("builtin-cnn"), path, "cpu")
     assert sorted(evaluation.predictions.likely_wrong_labels()[:3]) == planted
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -38,6 +38,15 @@ def click_item(qtbot, view, index, double=False):
     qtbot.mouseClick(view.viewport(), LEFT, pos=centre)
     if double:
         qtbot.mouseDClick(view.viewport(), LEFT, pos=centre)
+
+
+def press(parent, text):
+    (button,) = (
+        each
+        for each in parent.findChildren(QPushButton)
+        if each.text() == text and each.isVisible()
+    )
+    button.click()
 
 
 def choose_menu(window, menu, entry):

@@ -3,19 +3,10 @@ import psutil
 import pytest
 import torch
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QPushButton
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from tests.shapes import SHAPES
-from tests.window.hands import choose_menu, draw, drop
-
-
-def press(parent, text):
-    (button,) = (
-        each
-        for each in parent.findChildren(QPushButton)
-        if each.text() == text and each.isVisible()
-    )
-    button.click()
+from tests.window.hands import choose_menu, draw, drop, press
 
 
 @pytest.fixture

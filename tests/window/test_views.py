@@ -1,7 +1,9 @@
 import csv
 import random
+from contextlib import contextmanager
 
 import numpy as np
+import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QDesktopServices, QImage
@@ -25,7 +27,7 @@ from digitpad.widgets import theme
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.table import TablePanel
 from engine.analysis.answers import percent
-from tests.window.hands import LEFT, choose_menu, drop
+from tests.window.hands import LEFT, choose_menu, drop, press
 
 CLICKABLE = (QAbstractButton, QAbstractItemView, QComboBox, QTabBar, Canvas, Bars)
 
@@ -38,6 +40,15 @@ def pick(box, text):
 
 def open_tab(tabs, title):
     tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index(title))
+
+
+@contextmanager
+def held(worker):
+    """Keep a worker from getting ahead of the clicks."""
+    (process := psutil.Process(worker.process.processId())).suspend()
+    yield
+    worker.process.waitForBytesWritten()
+    process.resume()
 
 
 @pytest.fixture
@@ -151,6 +162,8 @@ def test_runs_are_compared_and_the_views_saved(results, wait, answer_dialogs, tm
     assert saved[:2] == [["Setting", "MLP quick", "'=first<b>"], ["Epochs", "1", "4"]]
 
     compare.switch.group.buttons()[2].click()
+    press(compare, "Cancel")
+    press(compare, "Compare again")
     wait(lambda: "McNemar" in compare.duel.view.verdict.text())
 
 
@@ -161,6 +174,41 @@ def test_export_says_what_to_expect(window, results, wait, kaggle):
     wait(window.export.summary.isVisible)
     assert f"about {window.train.run.record.score}; the 95%" in window.export.notice.message.text()
     assert window.export.summary.view.gallery.count == 24
+
+
+def test_a_cancelled_export_writes_nothing(window, results, wait, kaggle):
+    window.train.export.trigger()
+    window.export.test.setText(str(kaggle / "test.csv"))
+    with held(window.session.workers.files):
+        window.export.export.click()
+        press(window.export, "Cancel")
+    wait(lambda: not window.session.workers.files.busy)
+    assert window.export.export.isEnabled()
+    assert not (kaggle / "submission.csv").exists()
+
+
+def test_cancelled_scoring_goes_back_to_the_validation_rows(window, results, wait):
+    pick(results.scored_on, "On MNIST's test set")
+    press(results, "Cancel")
+    wait(lambda: not window.session.workers.files.busy)
+    assert results.scored_on.currentText() == "On validation rows"
+    assert results.scores.view.accuracy.figure.text() == window.train.run.record.score
+
+
+def test_advanced_settings_survive_a_restart_until_they_are_reset(launch):
+    advanced = launch().train.choices.advanced
+    advanced.numbers["seed"].setValue(7)
+    advanced.numbers["validation"].setValue(0)
+    advanced.numbers["learning_rate"].setValue(0.000_02)
+    advanced.widths.setText("8, 16")
+    advanced.styles.click()
+    choices = launch().train.choices
+    changes = {"seed": 7, "validation": 0, "learning_rate": 0.000_02, "widths": (8, 16)}
+    assert choices.request().chosen == changes | {"styles": True}
+    assert choices.fold.text() == "Advanced (changed)"
+    choices.reset.click()
+    assert choices.advanced.numbers["seed"].value() == 0
+    assert launch().train.choices.request().chosen == {"styles": False}
 
 
 def test_choices_and_recent_files_survive_a_restart(launch, wait, kaggle):

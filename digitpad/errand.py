@@ -1,0 +1,48 @@
+"""The one job that a view is waiting for."""
+
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QObject, Signal
+
+from digitpad.workers import Task, Worker
+
+
+class Errand(QObject):
+    """Starting a job cancels the one before, so a late result never reaches the view."""
+
+    busy_changed = Signal()
+    progressed = Signal(float)  # with the share done
+    reported = Signal(object)
+    failed = Signal(object)
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self._worker = worker
+        self._task: Task | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def start(self, job: Callable[..., Iterator[object]], *arguments: object) -> None:
+        """Run a job. Any plain number that it yields is the share done."""
+        if self._task:
+            self._task.abandon()
+        self._task = self._worker.submit(job, *arguments)
+        self._task.reported.connect(self._receive)
+        self._task.failed.connect(self.failed)
+        self._task.finished.connect(self._finish)
+        self.progressed.emit(0.0)
+        self.busy_changed.emit()
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.abandon()
+            self._finish()
+
+    def _receive(self, event: object) -> None:
+        (self.progressed if isinstance(event, float) else self.reported).emit(event)
+
+    def _finish(self) -> None:
+        self._task = None
+        self.busy_changed.emit()
