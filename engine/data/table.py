@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import DIGITS, Hashes, Images, Labels
+from engine.arrays import DIGITS, PIXELS, Hashes, Images, Labels
 from engine.errors import DigitpadError
 
 MAX_ROWS = 1_500_000
@@ -78,5 +78,7 @@ def check_size(name: str, size: int) -> None:
 
 def hash_images(images: Images) -> Hashes:
     # Runs store these to recognise their training images, so the function can never change.
-    digests = (hashlib.sha256(image.tobytes()).digest()[:8] for image in images)
+    pixels = np.ascontiguousarray(images).ravel().data
+    starts = range(0, len(pixels), PIXELS)
+    digests = [hashlib.sha256(pixels[at : at + PIXELS]).digest()[:8] for at in starts]
     return np.frombuffer(b"".join(digests), "<u8")

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple, NoReturn
 
@@ -57,7 +58,7 @@ def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
 
 def _lines(name: str, text: IO[str]) -> Iterator[Line]:
     size = 0
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+    for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             raise DigitpadError(
                 f"{name}, line {number:,}: longer than {MAX_LINE:,} characters, which is the limit."
@@ -106,6 +107,7 @@ class _Body:
     columns: layout.Columns
 
     def __post_init__(self) -> None:
+        self.numeric = np.array(self.columns.numeric)
         self.pixels = bytearray()
         self.labels = bytearray()
         self.ids: list[str] = []
@@ -158,7 +160,7 @@ class _Body:
     def _parse(self, lines: list[Line]) -> Numbers:
         texts = [line.text for line in lines]
         if (plain := parse_plain(texts, self.separator, len(self.columns.names))) is not None:
-            return plain.take(self.columns.numeric, axis=1)
+            return plain.take(self.numeric, axis=1)
         for line in lines:
             self._check_width(line)
         if self.separator != ",":
