@@ -18,7 +18,7 @@ def in_mnist_form(paths: NDArray[np.float64], pens: ArrayLike = MNIST_PEN) -> Im
     # A tap has no size, and stays a dot.
     scale = (FIT - np.reshape(pens, (-1, 1, 1))) / np.where(size > 0, size, 1)
     paths = (paths - (low + high) / 2) * scale + SIDE / 2
-    paths += _shift_to_centre(render(paths[:, ::2], pens))[:, None]
+    paths += _shift_to_centre(render(paths, pens))[:, None]
     return (render(paths, pens) * 255).round().astype(np.uint8)
 
 

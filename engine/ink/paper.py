@@ -1,6 +1,5 @@
-"""Separates ink from paper in a photograph, and thins it to centre lines."""
+"""Separates ink from paper in a photograph."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -8,31 +7,35 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from engine.ink.rules import Shades, without_rules
+from engine.ink.strays import find_strays
 from engine.ink.strokes import Points
+from engine.ink.thinning import centre_lines
 
 FAINTEST_INK = 0.07  # as a share of the paper's brightness
-PEN_TO_DIGIT = 0.28  # anything wider than this is a filled shape, and is not thinned away
+GRAINY = 12  # pieces to a mark: more means chalk, crayon or spray, whose gaps are filled in
 
 
 def ink_pieces(colours: NDArray[np.uint8]) -> list[Points]:
     """Return the points along each connected piece of ink."""
     darkness = without_rules(_darkness(colours))
     pieces = _pieces(darkness)
-    if (strays := _strays(pieces)) and len(strays) < pieces.max():
+    if (strays := find_strays(pieces)) and len(strays) < pieces.max():
         # They may have been darker than the writing, so that is measured again without them.
         darkness[ndimage.maximum_filter(np.isin(pieces, strays), 5)] = 0
         pieces = _pieces(darkness)
-    return list(_centre_lines(pieces))
+    return list(centre_lines(pieces))
 
 
 def _darkness(colours: NDArray[np.uint8]) -> Shades:
     """Return how far each pixel stands out from the paper around it, from 0 to 1."""
     red, green, blue = colours.transpose(2, 0, 1)
-    # Ink of any colour is darkest in one channel, or on dark paper lightest in one.
-    if _is_dark_on_light(green // 2 + red // 4 + blue // 4):
-        grey = np.minimum(np.minimum(red, green), blue)
-    else:
-        grey = 255 - np.maximum(np.maximum(red, green), blue)
+    if not _is_dark_on_light(green // 2 + red // 4 + blue // 4):
+        colours = 255 - colours
+    # Once the paper's own colour is lifted to grey, ink of any colour is darkest in one channel.
+    tint = np.median(colours[::8, ::8], axis=(0, 1))
+    lift = (tint.max() - tint).astype(np.uint8)
+    red, green, blue = (np.minimum(colours[..., n], 255 - lift[n]) + lift[n] for n in range(3))
+    grey = np.minimum(np.minimum(red, green), blue)
     grey = ndimage.gaussian_filter(grey, 0.8)
     paper = _paper(grey).astype(np.float32)
     # Dividing cancels a shadow; the floor keeps the noise of a dark desk from growing with it.
@@ -108,48 +111,7 @@ def _pieces(darkness: Shades) -> NDArray[np.int32]:
     cut = 0.5 if peak > 0.9 else 0.28  # ink at full strength has no faint parts to save
     levels = np.where(peaks > max(0.4 * peak, FAINTEST_INK, min(noise, 0.3)), cut * peaks, np.inf)
     levels[0] = np.inf
-    return np.asarray(ndimage.label(darkness > levels[marks], np.ones((3, 3)))[0])
-
-
-def _strays(pieces: NDArray[np.int32]) -> list[int]:
-    """Return the pieces that are not writing: rules cut by a crop, a sheet's rim, a frame."""
-    height, width = pieces.shape
-    strays, areas = [], ndimage.find_objects(pieces)
-    heights = np.array([rows.stop - rows.start for rows, _ in areas])
-    slim = heights > 20 * np.array([columns.stop - columns.start for _, columns in areas])
-    writing = heights[~slim].max(initial=0)  # a slim piece of about this height is a 1
-    for number, (rows, columns) in enumerate(areas, 1):
-        tall, wide = rows.stop - rows.start, columns.stop - columns.start
-        side_gap = min(columns.start, width - columns.stop) / width
-        is_level = wide > 4 * tall if side_gap == 0 else wide > max(20 * tall, 0.8 * width)
-        is_upright = slim[number - 1] and tall > max(1.25 * writing, 0.85 * height)
-        if is_level or (is_upright and side_gap < 0.06):
-            strays.append(number)
-        elif tall > height / 2 and wide > width / 2:
-            rim = min(tall, wide) // 25 + 1
-            inside = pieces[rows, columns][rim:-rim, rim:-rim]
-            if inside.any() and not (inside == number).any():
-                strays.append(number)
-    return strays
-
-
-def _centre_lines(pieces: NDArray[np.int32]) -> Iterator[Points]:
-    for number, (rows, columns) in enumerate(ndimage.find_objects(pieces), 1):
-        ink = np.pad(pieces[rows, columns] == number, 1)
-        if max(ink.shape) < 8:  # too small to read
-            continue
-        # A small digit's strokes are a few pixels wide, too few to have a ridge until enlarged.
-        zoom = max(1, min(3, round(190 / max(ink.shape))))
-        if zoom > 1:
-            ink = (
-                ndimage.uniform_filter(np.kron(ink, np.ones((zoom, zoom), np.float32)), zoom + 1)
-                >= 0.5
-            )
-        depth = ndimage.distance_transform_edt(ink)
-        on_ridge = ink & (depth >= ndimage.maximum_filter(depth, 5) - 1.4)
-        down, across = np.nonzero(on_ridge | (depth > PEN_TO_DIGIT / 2 * max(ink.shape)))
-        points = np.c_[across, down]
-        # Far more points than the 28×28 image can tell apart would only cost time.
-        _, kept = np.unique((points * 100 / max(ink.shape)).astype(int) @ (1, 2**20), True)
-        if len(kept):
-            yield (points[kept] + 0.5) / zoom + (columns.start - 1, rows.start - 1)
+    pieces, count = ndimage.label(darkness > levels[marks], np.ones((3, 3)))
+    if count > GRAINY * (is_ink := np.isfinite(levels)).sum():
+        pieces, _ = ndimage.label(ndimage.minimum_filter(is_ink[marks], 7), np.ones((3, 3)))
+    return np.asarray(pieces)

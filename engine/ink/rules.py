@@ -14,7 +14,7 @@ RUN = 4  # a rule may rise or fall by one pixel in this many, which is 14°
 def without_rules(darkness: Shades) -> Shades:
     across, down = _rules(darkness), _rules(darkness.T).T
     rules = np.maximum(across, down)
-    if not rules.any():
+    if not rules.any() or (not across.any() and _are_ones(darkness, down)):
         return darkness
     ink = np.maximum(darkness - 1.15 * rules, 0)
     if ink.max() < 0.2 * darkness.max() and min(_count(across), 3) + min(_count(down.T), 3) < 3:
@@ -29,6 +29,13 @@ def without_rules(darkness: Shades) -> Shades:
         np.minimum(bridged, darkness), ndimage.grey_opening(darkness, (reach // 2 + 1,) * 2)
     )
     return np.asarray(np.where(rules > 0, kept, darkness))
+
+
+def _are_ones(darkness: Shades, uprights: Shades) -> bool:
+    """Whether upright lines belong to a number that fills its picture from top to bottom."""
+    rest, ink = darkness - 1.15 * uprights, darkness.max()
+    written = (rest.max(axis=1) > 0.3 * ink).mean()  # the share of the height with other ink
+    return bool(uprights.max() > 0.75 * ink and (written > 0.85 or (written < 0.1 and ink > 0.6)))
 
 
 def _rules(darkness: Shades) -> Shades:
@@ -47,11 +54,13 @@ def _rules(darkness: Shades) -> Shades:
     if is_tight and _count(lines.T) < 3 and lines.max() > 0.75 * columns.max():
         lines[:] = 0
     # Where the sheet does not fill the picture, rules are shorter, but they come in numbers.
-    for start in range(0, 2 * count // 3 + 1, max(1, count // 12)):
+    # Across a narrow strip, such as a cropped number, the digits' own strokes would pass for them.
+    starts = range(0, 2 * count // 3 + 1, max(1, count // 12)) if 2 * width > height else ()
+    for start in starts:
         window = slice(start, start + count // 3)
         part = _unbroken(columns[window])
         rows = np.flatnonzero(part[0] > max(2 * floor, 0.4 * part.max()))
-        enough = 4 if part.max() < 0.6 * darkness.max() else 6
+        enough = 4 if part.max() < 0.6 * darkness.max() else 8
         if len(rows) and _count(part.T) >= enough and np.ptp(rows) > max(height / 3, 4 * len(rows)):
             lines[window] = np.maximum(lines[window], part)
     lines[lines < floor] = 0

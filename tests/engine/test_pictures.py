@@ -8,7 +8,7 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps
 from engine.errors import DigitpadError
 from engine.ink.picture_file import read_picture
 from tests.damage import damaged
-from tests.shapes import ink_of, on_paper
+from tests.shapes import SHAPES, drawing_of, ink_of, on_paper
 
 
 def saved(image, kind="PNG", **options):
@@ -33,6 +33,11 @@ def photographed(picture, shadow=0.45):
     )
 
 
+def sprayed(mask):
+    drops = np.random.default_rng(0).random(mask.size[::-1]) < 0.25
+    return saved(Image.fromarray(np.asarray(mask) * drops))
+
+
 def ruled(mask, squared, colour="#7f9fd0", tilt=0.04):
     paper = Image.new("RGB", mask.size, "white")
     for at in range(20, max(mask.size), 55):
@@ -51,6 +56,9 @@ FORMS = {
     "light on dark": lambda mask: saved(on_paper(mask, "white", "#203020")),
     "yellow ink": lambda mask: saved(on_paper(mask, "gold")),
     "red on green": lambda mask: saved(on_paper(mask, "#c02020", "#b0e0b0")),
+    "black on yellow": lambda mask: saved(on_paper(mask, "black", "yellow")),
+    "white on blue": lambda mask: saved(on_paper(mask, "white", "blue")),
+    "dark on orange": lambda mask: photographed(on_paper(mask, "#302030", "#fa961e")),
     "pencil": lambda mask: photographed(on_paper(mask, "#a0a0a0"), shadow=0),
     "dark on nothing": lambda mask: saved(on_paper(mask, "black", (0, 0, 0, 0), "RGBA")),
     "light on nothing": lambda mask: saved(on_paper(mask, "white", (0, 0, 0, 0), "RGBA")),
@@ -59,6 +67,7 @@ FORMS = {
     "16 bits": lambda mask: saved(Image.fromarray(60_000 - np.asarray(mask, np.uint16) * 200)),
     "cmyk": lambda mask: saved(on_paper(mask).convert("CMYK"), "JPEG"),
     "turned": turned,
+    "sprayed": sprayed,
     "shadow": lambda mask: photographed(on_paper(mask, "#303050")),
     "ruled": lambda mask: photographed(ruled(mask, squared=False)),
     "squared": lambda mask: photographed(ruled(mask, squared=True)),
@@ -82,6 +91,48 @@ def test_every_ordinary_picture_is_read(read, form, text):
 @pytest.mark.parametrize("pen", [2, 36])
 def test_very_thin_and_thick_pens_are_read(read, pen):
     assert read(read_picture(saved(ink_of("30", pen=pen)))).text() == "30"
+
+
+@pytest.mark.parametrize(("scale", "pen"), [(4, 8), (16, 32), (16, 2)])
+@pytest.mark.parametrize("digit", [0, 4])
+def test_a_picture_gives_the_models_what_its_strokes_would(read, digit, scale, pen):
+    (painted,) = read(read_picture(saved(ink_of(str(digit), scale, pen)))).digits
+    (drawn,) = read(drawing_of(SHAPES[digit])).digits
+    assert np.abs(painted.image.astype(int) - drawn.image).mean() < 4
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        lambda pen: pen.line((180, 470, 1100, 480), 255, 8),
+        lambda pen: pen.rectangle((180, 190, 1100, 490), outline=255, width=4),
+        lambda pen: pen.ellipse((120, 110, 1160, 570), outline=255, width=8),
+        lambda pen: pen.line((170, 60, 170, 840), 255, 6),
+    ],
+    ids=["underline", "box", "ring", "margin"],
+)
+def test_lines_around_a_number_are_not_read(read, mark):
+    sheet = Image.new("L", (1600, 1100))
+    sheet.paste(ink_of("1740"), (200, 200))
+    mark(ImageDraw.Draw(sheet))
+    assert read(read_picture(saved(on_paper(sheet)))).text() == "1740"
+
+
+@pytest.mark.parametrize("text", ["111", "17", "101", "410341"])
+@pytest.mark.parametrize("margin", [2, 8, 40])
+def test_a_cropped_number_keeps_its_upright_strokes(read, text, margin):
+    mask = ink_of(text, pen=4)
+    assert (
+        read(read_picture(saved(ImageOps.expand(mask.crop(mask.getbbox()), margin)))).text() == text
+    )
+
+
+def test_a_strip_of_mnists_digits_is_not_taken_for_squared_paper(read, mnist):
+    strips = (
+        np.hstack(mnist.images[at : at + 6]).repeat(4, 0).repeat(4, 1) for at in range(0, 60, 6)
+    )
+    text = "".join(read(read_picture(saved(Image.fromarray(each)))).text() for each in strips)
+    assert np.mean(np.array(list(text), int) == mnist.labels[:60]) > 0.95
 
 
 def test_the_holes_in_a_thick_digit_are_not_taken_for_ink(read):
