@@ -46,3 +46,11 @@ class Errand(QObject):
     def _finish(self) -> None:
         self._task = None
         self.busy_changed.emit()
+
+
+class WritingErrand(Errand):
+    """For a job that writes a file: if Cancel comes too late, the user must still hear of it."""
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.tell("stop")

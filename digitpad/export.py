@@ -1,6 +1,7 @@
 """The dialog that writes a Kaggle submission."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QUrl, Signal
@@ -8,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QWidget
 
 from digitpad import figures
-from digitpad.errand import Errand
+from digitpad.errand import WritingErrand
 from digitpad.export_summary import ExportSummary
 from digitpad.session import Session
 from digitpad.widgets.dialogs import ask_for_table
@@ -18,10 +19,10 @@ from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
 from digitpad.widgets.run_picker import RunPicker
 from digitpad.wording import counted
+from engine.data.locating import find_companion
 from engine.errors import DigitpadError
 from engine.files import free_name
 from engine.jobs import scoring
-from engine.nets.settings import DeviceChoice
 from engine.runs.run import Run
 
 
@@ -31,11 +32,10 @@ class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self._session = session
-        self._device: DeviceChoice = "auto"
         self._suggested = ""
         self._replaceable: Path | None = None
         self._found: Path | None = None
-        self._errand = Errand(session.workers.files)
+        self._errand = WritingErrand(session.workers.files)
         self.picker, self.notice = RunPicker("Run"), Notice()
         self.test, self.output = QLineEdit(), QLineEdit()
         self.summary = Lazy(lambda: ExportSummary(session))
@@ -71,6 +71,7 @@ class ExportDialog(QDialog):
         self.setMinimumWidth(780)
 
         self.test.textChanged.connect(self._suggest_output)
+        self.test.textChanged.connect(self.notice.hide)  # its "Export anyway" was for another file
         self.picker.currentIndexChanged.connect(self._enable)
         self.picker.activated.connect(self.notice.hide)
         self._errand.reported.connect(self._report)
@@ -82,9 +83,9 @@ class ExportDialog(QDialog):
     def busy(self) -> bool:
         return self._errand.busy
 
-    def present(self, selected: Run | None, device: DeviceChoice) -> None:
+    def present(self, selected: Run | None) -> None:
         """Open for the selected run or else the newest, but never for a built-in one."""
-        session, self._device = self._session, device
+        session = self._session
         if not self.busy:
             own = [run for run in (selected, *session.runs) if run and not run.builtin]
             self.picker.setCurrentIndex(-1)
@@ -139,7 +140,7 @@ class ExportDialog(QDialog):
             replace = ("Replace it", lambda: self._replace(output, allow_seen))
             self.notice.inform(f"{output.name} exists already.", replace)
             return
-        arguments = (self.picker.run, _path(self.test), output, allow_seen, self._device)
+        arguments = (self.picker.run, _path(self.test), output, allow_seen, self._session.device)
         self._errand.start(scoring.submit, *arguments)
         self.notice.hide()
         self.summary.hide()
@@ -173,10 +174,10 @@ class ExportDialog(QDialog):
 
     def _train_instead(self) -> None:
         self.reject()
-        test = _path(self.test)
-        if not (os.path.isdir(test) or test.name.startswith("digit-recognizer")):  # these hold both
-            test = test.parent / "train.csv"
-        self.training_wanted.emit(test if self.test.text() and os.path.exists(test) else None)
+        table = None
+        with suppress(DigitpadError):
+            table = find_companion(_path(self.test), "train") if self.test.text() else None
+        self.training_wanted.emit(table)
 
 
 def _path(field: QLineEdit) -> Path:

@@ -7,6 +7,7 @@ from digitpad.widgets.bars import Bars
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, Label, column, row
+from digitpad.widgets.saving import png_button
 from engine.jobs.scoring import Submitted
 
 
@@ -16,7 +17,8 @@ class ExportSummary(QWidget):
         self.spread, self.gallery = Bars("Share of each digit"), Gallery("Least certain images")
         self.inspector = Inspector(session, with_bars=False).following(self.gallery)
         self.spread.setFixedWidth(170)
-        spread = column(Label("Digits read", "heading"), self.spread, gap=4)
+        above = row((Label("Digits read", "heading"), 1), png_button("Digits read", self.spread))
+        spread = column(above, self.spread, gap=4)
         unsure = column(Label("Least certain", "heading"), (self.gallery, 1), gap=4)
         self.setLayout(row(spread, (unsure, 1), self.inspector, gap=MARGIN + 8))
 

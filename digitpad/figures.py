@@ -8,7 +8,7 @@ from engine.analysis.answers import percent
 from engine.analysis.comparison import Comparison
 from engine.analysis.scores import Scores, interval_of
 from engine.analysis.survey import Survey
-from engine.jobs.scoring import MAX_SEEN_SHARE, Evaluation, Submitted
+from engine.jobs.scoring import Evaluation, Submitted
 from engine.nets.summary import steps_of
 from engine.runs.run import Record
 
@@ -116,7 +116,7 @@ def groups(survey: Survey) -> Table:
 
 def expectation(submitted: Submitted) -> str:
     record = submitted.run.record
-    if submitted.seen_rows > MAX_SEEN_SHARE * submitted.rows:
+    if submitted.inflated:
         return f"Its score will be inflated: it trained on {submitted.seen_rows:,} of these images."
     if record.validation_accuracy is None:
         return "The run has no validation rows, so there is no score to expect."

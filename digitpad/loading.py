@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from digitpad.errand import Errand
-from engine.data.sources import MNIST, Role
+from engine.data.locating import Role
+from engine.data.sources import MNIST
 from engine.jobs import tables
 
 

@@ -32,7 +32,7 @@ class Menus(QObject):
             QMenu("Re&store a Deleted Run", window),
         )
         leave = command(self, "&Quit", window.close, "Ctrl+Q")
-        opening = [train.open_table, self.recent.menuAction(), train.use_mnist]
+        opening = [train.open_table, train.open_folder, self.recent.menuAction(), train.use_mnist]
         self._add("&File", opening, [draw.browse], [train.export], [leave]).aboutToShow.connect(
             self._list_recent
         )

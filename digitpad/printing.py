@@ -126,17 +126,20 @@ class Printer:
 
     def readings(self, readings: Iterable[FileReading]) -> None:
         rows = []
-        for each in readings:
-            reading, digits = each.reading, _digits(each.reading)
-            text, doubtful = reading.text(), any(reading.doubts)
-            data = {"file": str(each.file), "label": each.label, "text": text}
-            self._say({**data, "doubtful": doubtful, "digits": digits})
-            least = percent(reading.opinions[0].max(axis=1).min(), 1) if digits else "no ink"
-            confidence = "not sure this is a digit" if doubtful else least
-            rows.append(
-                [each.file.name, text, confidence, "" if each.label is None else each.label]
-            )
-        self._grid(Table(["File", "Read as", "Confidence", "Label"], rows))
+        try:
+            for each in readings:
+                rows.append(self._reading(each))
+        finally:  # a bad file does not cost the answers before it
+            self._grid(Table(["File", "Read as", "Confidence", "Label"], rows))
+
+    def _reading(self, each: FileReading) -> list[object]:
+        reading, digits = each.reading, _digits(each.reading)
+        text, doubtful = reading.text(), any(reading.doubts)
+        data = {"file": str(each.file), "label": each.label, "text": text}
+        self._say({**data, "doubtful": doubtful, "digits": digits})
+        least = percent(reading.opinions[0].max(axis=1).min(), 1) if digits else "no ink"
+        confidence = "not sure this is a digit" if doubtful else least
+        return [each.file.name, text, confidence, "" if each.label is None else each.label]
 
     def _outcome(self, doing: str, events: Iterable[float | Result]) -> Result:
         with self._bar() as bar:

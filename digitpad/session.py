@@ -10,6 +10,7 @@ from digitpad.workers import Workers
 from engine.data.sources import MNIST
 from engine.errors import DigitpadError
 from engine.jobs.tables import OpenedTable
+from engine.nets.settings import DeviceChoice
 from engine.runs.run import Run
 from engine.runs.store import Store
 
@@ -25,6 +26,7 @@ class Session(QObject):
         self.preferences = Preferences(store.home)
         self.listing = store.listing()
         self.opened: OpenedTable | None = None  # the training table; None for the built-in MNIST
+        self.device: DeviceChoice = "auto"  # as chosen on the Train tab
         self.loader = Loader(workers.files)
         self.loader.reported.connect(self._accept)
 

@@ -19,17 +19,24 @@ from digitpad.widgets.lazy import Lazy
 from engine.analysis.examples import Example
 from engine.runs.run import Run
 
+QUIT_QUESTIONS = (
+    ("A model is still training.", "Save it so far and quit", "Keep training"),
+    ("A trained model has not been saved.", "Quit and lose it", "Go back"),
+    ("The submission is not written yet.", "Quit without it", "Wait"),
+)
+
 
 class Window(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._quitting = False  # as soon as the model in training is saved
+        self._accepted: set[str] = set()  # the losses that the user has agreed to, in order to quit
         self.draw, self.train = DrawPage(session), TrainPage(session)
         self.data = Lazy(lambda: DataPage(session))
         self.export = ExportDialog(self, session)
         self.tabs = QTabWidget()
         self.tabs.setObjectName("pages")
+        self.tabs.tabBar().setAccessibleName("Pages")
         for title, page in (("Draw", self.draw), ("Train", self.train), ("Data", self.data)):
             self.tabs.addTab(page, title)
         self.setCentralWidget(self.tabs)
@@ -47,7 +54,7 @@ class Window(QMainWindow):
         self.train.export_requested.connect(self._export)
         self.train.attention_needed.connect(self._show_train)
         self.train.training.began.connect(self._show_train)
-        self.train.training.failed.connect(self._stay_open)
+        self.train.training.failed.connect(self._stay_open)  # so that the reason is seen
         self.train.training.state_changed.connect(self._quit_if_saved)
         self.export.training_wanted.connect(self._train_on)
         session.example_opened.connect(self._open_example)
@@ -76,17 +83,13 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # Closing a second time does not wait: the last finished epoch is kept in any case.
-        if self.train.training.active and not self._quitting:
-            event.ignore()
-            self._ask("A model is still training.", "Save it so far and quit", "Keep training")
-        elif self.train.unsaved.waiting and not self._quitting:
-            event.ignore()
-            self._ask("A trained model has not been saved.", "Quit and lose it", "Go back")
-        elif self.export.busy and not self._quitting:
-            event.ignore()
-            self._ask("The submission is not written yet.", "Quit without it", "Wait")
-        else:
-            self.session.preferences.geometry = self.saveGeometry()
+        at_stake = (self.train.training.active, self.train.unsaved.waiting, self.export.busy)
+        for is_at_stake, question in zip(at_stake, QUIT_QUESTIONS, strict=True):
+            if is_at_stake and question[0] not in self._accepted:
+                event.ignore()
+                self._ask(*question)
+                return
+        self.session.preferences.geometry = self.saveGeometry()
 
     def _show_draw(self) -> None:
         self.tabs.setCurrentWidget(self.draw)
@@ -111,7 +114,7 @@ class Window(QMainWindow):
         self.draw.open_example(example)
 
     def _export(self) -> None:
-        self.export.present(self.train.run, self.train.choices.device)
+        self.export.present(self.train.run)
 
     def _train_on(self, table: Path | None) -> None:
         self._show_train()
@@ -126,17 +129,18 @@ class Window(QMainWindow):
         leave = question.addButton(leaving, role.AcceptRole)
         question.setEscapeButton(stay := question.addButton(staying, role.RejectRole))
         question.setDefaultButton(stay)
-        leave.clicked.connect(self._stop_and_quit)
+        leave.clicked.connect(lambda: self._stop_and_quit(problem))
+        stay.clicked.connect(self._stay_open)
         question.open()
 
-    def _stop_and_quit(self) -> None:
-        self._quitting = True
+    def _stop_and_quit(self, problem: str) -> None:
+        self._accepted.add(problem)
         self.train.training.stop()
         self._quit_if_saved()
 
     def _quit_if_saved(self) -> None:
-        if self._quitting and not self.train.training.active:
+        if self._accepted and not self.train.training.active:
             self.close()
 
     def _stay_open(self) -> None:
-        self._quitting = False  # or the reason why nothing was saved would go unseen
+        self._accepted.clear()

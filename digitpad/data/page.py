@@ -17,7 +17,7 @@ from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, Card, Label, Tile, button, choice, column, row
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.views import Placeholder, tab_widget
-from engine.data.sources import Role
+from engine.data.locating import Role
 from engine.jobs.tables import OpenedTable
 
 Source = tuple[Path | None, Role]

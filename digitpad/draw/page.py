@@ -50,6 +50,7 @@ class DrawPage(QWidget):
         self._session = session
         self._examples: list[Example] = []
         self._opening = Errand(session.workers.files)
+        self._fetching = Errand(session.workers.predictor)
         self._place = 0  # of the digit whose bars are shown
         self.loaded = self.doubtful = False
         self.reading, self.history = NOTHING, History()
@@ -63,8 +64,10 @@ class DrawPage(QWidget):
         self._lay_out()
 
         self.history.replaced.connect(self._start_over)
-        # A picture that is still being opened must not replace what the user did since.
-        self.history.changed.connect(self._opening.cancel)
+        for errand in (self._opening, self._fetching):
+            self.history.changed.connect(errand.cancel)  # it must not replace what came since
+            errand.failed.connect(self.notice.warn)
+        self._fetching.reported.connect(self.open_example)
         self.history.changed.connect(self._read)
         self.canvas.pen_moved.connect(self._rest.start)
         self._rest.timeout.connect(self._show)
@@ -72,7 +75,6 @@ class DrawPage(QWidget):
             view.digit_clicked.connect(self._select)
         self.answer.models_changed.connect(self._read_afresh)
         self._opening.reported.connect(self.history.load)
-        self._opening.failed.connect(self.notice.warn)
         self._opening.busy_changed.connect(self._describe)
         self.reader.answered.connect(self._accept)
         self.reader.failed.connect(self._fail)
@@ -139,9 +141,7 @@ class DrawPage(QWidget):
         self.canvas.erasing = self.eraser.isChecked()
 
     def _fetch(self) -> None:
-        task = self._session.workers.predictor.submit(tables.random_test_digit)
-        task.reported.connect(self.open_example)
-        task.failed.connect(self.notice.warn)
+        self._fetching.start(tables.random_test_digit)
 
     def _browse(self) -> None:
         kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"

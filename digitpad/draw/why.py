@@ -20,6 +20,7 @@ from digitpad.widgets.parts import (
     holder,
     row,
 )
+from digitpad.widgets.saving import png_button
 from digitpad.widgets.views import Placeholder, Switch
 from engine.arrays import SIDE, Images
 from engine.jobs import explaining
@@ -36,7 +37,6 @@ class WhyPanel(Card):
         self._subject: tuple[Run, Images, int] | None = None
         self._errand = Errand(session.workers.files)
         self._layers: list[LayerView] = []
-        self.explanation: Explanation | None = None
         self._timer = QTimer(self, singleShot=True, interval=REST_MS)
         self.heading = ElidedLabel(kind="muted")
         self.heading.setAlignment(RIGHT)
@@ -59,7 +59,8 @@ class WhyPanel(Card):
         }
         self.switch = Switch({title: holder(layout) for title, layout in views.items()})
         self._views = Placeholder(self.switch)
-        self.fill(column(row(self.switch.buttons, (self.heading, 1)), (self._views, 1), gap=6))
+        above = row(self.switch.buttons, (self.heading, 1), png_button("Reasons", self._views))
+        self.fill(column(above, (self._views, 1), gap=6))
 
         self._errand.reported.connect(self._show)
         self._errand.failed.connect(self._show_failure)
@@ -78,7 +79,7 @@ class WhyPanel(Card):
 
     def forget(self) -> None:
         self._errand.cancel()
-        self._subject = self.explanation = None
+        self._subject = None
         self.heading.clear()
         self._views.say("Draw a digit to see why it is read as it is.")
 
@@ -110,7 +111,6 @@ class WhyPanel(Card):
             if not done:
                 self._ask()
             return
-        self.explanation = result
         self.heat.show_colours(evidence_colours(result.image, result.evidence))
         self.meaning.setText(
             f"Bright green ink speaks for {result.digit}, and magenta ink against it."

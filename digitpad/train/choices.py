@@ -123,6 +123,7 @@ class Choices(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
+        self._session.device = self.device
         cuda = bool(self.found and self.found.cuda) and self.device != "cpu"
         self.advanced.show_defaults(self._plain_request().settings(self._session.rows, cuda))
         for name in ("model", "recipe", "device"):

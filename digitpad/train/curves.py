@@ -74,7 +74,7 @@ class CurvePlot(Chart):
     def show_series(self, series: list[Series], epochs: float) -> None:
         series = [each for each in series if each.points(self._scale.measure)]
         before, self._series = self._series, series
-        self.item.setXRange(0, epochs, padding=0.02)
+        self.item.setXRange(0, epochs, padding=0.04)
         if _looks(before) == _looks(series):
             self._plot()
         else:

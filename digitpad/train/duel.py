@@ -57,7 +57,7 @@ class Duel(QWidget):
             self.whole.say("Choose exactly one other run to set the two against each other.")
 
     def _start(self) -> None:
-        self._errand.start(scoring.compare, *self._runs, *self._rows, "auto")
+        self._errand.start(scoring.compare, *self._runs, *self._rows, self._session.device)
 
     def _show_waiting(self, fraction: float) -> None:
         self.whole.say(f"Comparing… {fraction:.0%}", ("Cancel", self._cancel))
@@ -72,12 +72,12 @@ class Duel(QWidget):
     def _show(self, comparison: Comparison) -> None:
         names = [run.record.name for run in self._runs]
         self.inspector.show_example(None)
+        self.whole.reveal()
         self.verdict.setText(figures.verdict(comparison, names))
         for side in (1, 0):
             answers, places = comparison.sides[side], comparison.wrong_alone[side]
             self.headings[side].setText(f"{len(places):,} wrong only in {names[side]}")
             self.galleries[side].show_examples(len(places), partial(_example, answers, places))
-        self.whole.reveal()
 
     def _inspect(self, side: int, example: Example | None) -> None:
         if example:

@@ -18,7 +18,8 @@ class ModelView(QWidget):
         self.command = QLineEdit(readOnly=True)
         self.command.setAccessibleName("The command that reproduces this run")
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self.command.text()))
-        again = row(Label("Train it again", "heading"), (self.command, 1), copy)
+        self.purpose = Label(kind="heading")
+        again = row(self.purpose, (self.command, 1), copy)
         self.setLayout(column((self.layers, 1), again))
 
     def show_record(self, record: Record) -> None:
@@ -26,5 +27,6 @@ class ModelView(QWidget):
         kind = f"{members} networks like this one, averaged" if members > 1 else "One network"
         self.layers.heading.setText(f"{kind}: {weights:,} weights")
         self.layers.show_table(figures.layers(record))
+        self.purpose.setText("Train it to the end" if record.stopped else "Train it again")
         self.command.setText(command_line(record.arguments))
         self.command.setCursorPosition(0)

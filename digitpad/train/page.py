@@ -43,6 +43,7 @@ class TrainPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._named: set[str] = set()  # the problems with runs that the user has been told of
         self.training = Training(session)
         self.notice, self.choices, self.runs = Notice(), Choices(session), RunList()
         self.unsaved = UnsavedRuns(self.notice)
@@ -56,6 +57,7 @@ class TrainPage(QWidget):
         self.runs.itemSelectionChanged.connect(self._show_selected)
         self.training.state_changed.connect(self._follow_training)
         self.training.began.connect(lambda: self._list_runs(select=LIVE))
+        self.training.began.connect(self.runs.setFocus)  # a text field would swallow Ctrl+E
         self.training.curve_grew.connect(self._show_live)
         # The selection then passes from the live entry to the newest run.
         self.training.saved.connect(session.refresh_runs)
@@ -64,9 +66,9 @@ class TrainPage(QWidget):
         session.loader.busy_changed.connect(self._enable_commands)
         session.table_changed.connect(self.notice.hide)
         session.runs_changed.connect(self._list_runs)
+        session.runs_changed.connect(self._name_damaged_runs)
         self._list_runs(select=next((run.id for run in session.runs if not run.builtin), None))
-        if problems := session.listing.problems:
-            self.notice.warn("\n".join(problems[:3]))
+        self._name_damaged_runs()
 
     @property
     def run(self) -> Run | None:
@@ -82,6 +84,7 @@ class TrainPage(QWidget):
         self.open_table = command(
             self, "&Open Training Data…", self._browse, QKeySequence.StandardKey.Open
         )
+        self.open_folder = command(self, "Open Training &Folder…", self._browse_folders)
         self.use_mnist = command(
             self, "Use the Built-in &MNIST", lambda: self._session.open_table(None)
         )
@@ -113,6 +116,10 @@ class TrainPage(QWidget):
         folder = next((str(path.parent) for path in self._session.preferences.recent), "")
         if path := ask_for_table(self, "Open training data", folder):
             self._session.open_table(path)
+
+    def _browse_folders(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Open the folder with train.csv"):
+            self._session.open_table(Path(folder))
 
     def _add(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Choose a run's folder"):
@@ -160,6 +167,13 @@ class TrainPage(QWidget):
             wanted = next(iter(keys), None)
         self.runs.show_runs(runs, live, wanted)
         self._show_selected()
+
+    def _name_damaged_runs(self) -> None:
+        problems = self._session.listing.problems
+        if new := [each for each in problems if each not in self._named]:
+            more = ["`digitpad runs` names the others."] * (len(new) > 3)
+            self.notice.warn("\n".join(new[:3] + more))
+        self._named = set(problems)
 
     def _show_selected(self) -> None:
         self._enable_commands()

@@ -39,7 +39,7 @@ class ResultsCard(Card):
         self._start = start
         self.title, self.detail = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
         self.score, self.score_kind = Label(kind="figure"), Label(kind="muted")
-        self.scope, self.scored_on = ElidedLabel(kind="muted"), ScoredOn(session.workers.files)
+        self.scope, self.scored_on = ElidedLabel(kind="muted"), ScoredOn(session)
         self.curves, self.scores, self.model = Lazy(Curves), Lazy(ScoresView), Lazy(ModelView)
         self.mistakes = Lazy(lambda: Mistakes(session))
         self.compare = Lazy(lambda: Compare(session))
@@ -49,7 +49,8 @@ class ResultsCard(Card):
         self.tabs = tab_widget(
             dict(zip(titles, [self.curves, *self._scored, *self._finished], strict=True))
         )
-        self.tabs.setCornerWidget(holder(row(self.scored_on)))
+        self.tabs.setCornerWidget(corner := holder(row(self.scored_on)))
+        corner.setContentsMargins(0, 3, 0, 0)  # Qt sets a corner a little above the tabs' top
 
         names, score = (
             column(self.title, self.detail, gap=0),
@@ -133,6 +134,7 @@ class ResultsCard(Card):
         self.compare.fill(lambda view: view.show_run(run, *rows))
 
     def _show_waiting(self, fraction: float) -> None:
+        self._fill_compare()
         if not fraction and self.tabs.currentIndex() in (0, 3):
             self.tabs.setCurrentIndex(2)  # the tab in view would have nothing to show for it
         self._show_no_scores(f"Scoring… {fraction:.0%}", VALIDATION)

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
 from digitpad.errand import Errand
+from digitpad.session import Session
 from digitpad.widgets.dialogs import ask_for_table
-from digitpad.workers import Worker
 from engine.jobs import scoring
 from engine.jobs.scoring import Evaluation
 from engine.runs.run import Run
@@ -23,13 +23,14 @@ class ScoredOn(QComboBox):
     _run: Run
     _validation: Evaluation
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._errand = Errand(worker)
+        self._session, self._errand = session, Errand(session.workers.files)
         self._shown: Path | None = None
         self._file: Path | None = None
         self._place = VALIDATION
         self.setAccessibleName("Rows to score on")
+        self.setProperty("kind", "low")
         self.setFixedWidth(200)
         self.addItems(["On validation rows", "On MNIST's test set", "On another table…"])
         self.activated.connect(self.choose)
@@ -71,4 +72,4 @@ class ScoredOn(QComboBox):
         if self.on_validation:
             self.evaluated.emit(self._validation)
         else:
-            self._errand.start(scoring.evaluate, self._run, self.table, "auto")
+            self._errand.start(scoring.evaluate, self._run, self.table, self._session.device)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from digitpad.widgets.focus import keep_tab_stops_together
 from digitpad.widgets.parts import column
 
 IDLE_MS = 80
@@ -33,6 +34,8 @@ class Lazy(QWidget, Generic[View]):
     def view(self) -> View:
         self._layout.addWidget(view := self._build())
         view.ensurePolished()
+        around = (each for each in self.window().findChildren(Lazy) if each.isAncestorOf(self))
+        keep_tab_stops_together(next(around, self))  # only the outermost has kept its place
         return view
 
     def fill(self, action: Callable[[View], object]) -> None:

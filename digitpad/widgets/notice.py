@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
+from digitpad.widgets.focus import keep_tab_stops_together
 from digitpad.widgets.parts import Label, button, command, row, tool_button
 
 Remedy = tuple[str, Callable[[], object]]
@@ -41,6 +42,7 @@ class Notice(QFrame):
         self.buttons = [button(name, partial(self._apply, respond)) for name, respond in remedies]
         for new in self.buttons:
             self._remedies.addWidget(new)
+        keep_tab_stops_together(self)
         self.message.setText(text)
         self.setAccessibleName(text)
         self.setProperty("kind", kind)

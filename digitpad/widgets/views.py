@@ -8,11 +8,12 @@ from digitpad.widgets.notice import Remedy
 from digitpad.widgets.parts import CENTRE, MARGIN, STRETCH, Label, button, column, holder, row
 
 
-def tab_widget(views: dict[str, QWidget], gap: int = 10) -> QTabWidget:
+def tab_widget(views: dict[str, QWidget]) -> QTabWidget:
     tabs = QTabWidget()
+    tabs.tabBar().setAccessibleName("Views")
     for title, view in views.items():
         page = holder(column(view))
-        page.setContentsMargins(0, gap, 0, 0)
+        page.setContentsMargins(0, 10, 0, 0)
         tabs.addTab(page, title)
     return tabs
 

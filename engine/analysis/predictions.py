@@ -12,6 +12,7 @@ from engine.arrays import DIGITS, Images, Labels, Probabilities, Rows
 
 Order = Literal["confidence", "loss", "row"]
 SUSPECTS = 100
+BELIEVED = 0.95  # a label with this probability or more is no suspect
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,8 @@ class Predictions:
 
     def likely_wrong_labels(self) -> Rows:
         """Return the places whose label the model finds hardest to believe, the hardest first."""
-        count = min(SUSPECTS, len(self.labels))
-        hardest = np.argpartition(-self.losses, count - 1)[:count] if count else self.rows
-        return self._worst_first(hardest, "loss")
+        doubted = np.flatnonzero(self.losses > -np.log(BELIEVED))
+        return self._worst_first(doubted, "loss")[:SUSPECTS]
 
     def example(self, place: int) -> Example:
         row, label = int(self.rows[place]) + 1, int(self.labels[place])

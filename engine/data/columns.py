@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from engine.arrays import DIGITS, PIXELS, SIDE
 from engine.errors import DigitpadError
@@ -37,14 +39,15 @@ def is_header(cells: list[str]) -> bool:
 
 def is_bare_numbering(cells: list[str]) -> bool:
     """Whether a header only counts 785 columns, and so does not say which is the label."""
-    numbers = [str(number) for number in range(PIXELS + 1)]
-    return cells in (numbers, ["", *numbers])
+    names = cells[cells[0] == "" :]
+    prefix = names[0].rstrip("01")
+    return any(names == [f"{prefix}{start + n}" for n in range(PIXELS + 1)] for start in (0, 1))
 
 
 def named_columns(file: str, header: list[str], rows: list[list[str]]) -> Columns:
     if len(rows[0]) == len(header) + 1 and len(rows) > 1 and _starts_with_index(rows):
         header = ["", *header]  # R leaves its row names out of the header
-    keys = [re.sub(r"[\s_.-]", "", name).lower() for name in header]
+    keys = [re.sub(r"[\s_.#-]", "", name).lower() for name in header]
     families: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for position, key in enumerate(keys):
         if grid := re.fullmatch(r"(\d\d?)x(\d\d?)", key):
@@ -70,17 +73,20 @@ def named_columns(file: str, header: list[str], rows: list[list[str]]) -> Column
     return Columns(header, [position for _, position in pixels], only(LABEL_NAMES), id_column)
 
 
-def unnamed_columns(file: str, rows: list[list[str]]) -> Columns:
-    """Lay out a table with no header, from its first rows."""
+def unnamed_columns(
+    file: str, rows: list[list[str]], later: Iterable[list[str]], indexed: bool
+) -> Columns:
+    """Lay out a table with no header, from its first rows and if need be from later ones."""
     names = [str(position + 1) for position in range(len(rows[0]))]
-    places = list(range(_starts_with_index(rows), len(names)))
+    places = list(range(indexed or _starts_with_index(rows), len(names)))
     if len(places) not in (PIXELS, PIXELS + 1):
         raise DigitpadError(
             f"{file} has no header and {len(names):,} columns. A digit table has 784 pixels a row, "
             "with or without a label; any other column needs a header that names it."
         )
     # An image's corners are blank, and nine labels in ten are not zero.
-    first, last = (_rows_not_zero(rows, end) for end in (places[0], places[-1]))
+    ends = (places[0], places[-1])
+    first, last = (_rows_not_zero(rows, end) for end in ends)
     if len(places) == PIXELS:
         if max(first, last) > len(rows) / 2 and not min(first, last):
             raise DigitpadError(
@@ -88,6 +94,10 @@ def unnamed_columns(file: str, rows: list[list[str]]) -> Columns:
                 "Check that no column is missing."
             )
         return Columns(names, places)
+    if not first + last:  # a table sorted by label begins with its zeros
+        telling = (row for row in later if any(_rows_not_zero([row], end) for end in ends))
+        rows = list(islice(telling, len(rows)))
+        first, last = (_rows_not_zero(rows, end) for end in ends)
     if first > 2 * last:
         return Columns(names, places[1:], label=places[0])
     if last > 2 * first:

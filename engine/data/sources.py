@@ -1,40 +1,24 @@
-"""Finds the table that a path means: a file, packed or not, or one inside a zip or a folder."""
+"""Reads the table in a file of any kind, packed or not."""
 
 import gzip
-import lzma
 import re
-import zipfile
-import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Literal, TypeVar, cast
+from typing import IO, cast
 
 import numpy as np
 
 from engine.arrays import Images
 from engine.data import idx
+from engine.data.locating import Entry, Role, damage_explained, labels_beside, locate
 from engine.data.table import DigitTable, TableSummary, check_row_count, check_size
 from engine.data.text_table import MAX_TITLE_LINES, read_text_table
-from engine.errors import DigitpadError, explained
+from engine.errors import DigitpadError
 from engine.files import ASSETS
 
-Role = Literal["train", "test"]
-Entry = Path | zipfile.Path
-AnyEntry = TypeVar("AnyEntry", Path, zipfile.Path)
-
-TABLE_NAME = re.compile(r"[^.].*(\.(csv|tsv|txt)|idx3.ubyte)(\.gz|\.zip)?")
 LONG_TABLE = 100_000  # lines
-ROLE_WORDS = {"train": "train", "test": "test|t10k"}
-DAMAGE = (
-    EOFError,
-    UnicodeError,
-    NotImplementedError,
-    lzma.LZMAError,
-    zlib.error,
-    zipfile.BadZipFile,
-)
 NOT_TABLES = {
     rb"\s*<(!doctype|html|head|\?xml)": "a web page, perhaps a login page. Download the data again",
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
@@ -60,85 +44,14 @@ def read_table(path: Path | None, role: Role) -> DigitTable:
 def stream_table(path: Path | None, role: Role) -> Iterator[float | DigitTable]:
     """Do as `read_table`, but yield the share read so far on the way to the table."""
     source = path or ASSETS / "mnist"
-    with _damage_explained(source), ExitStack() as opened:
-        table = yield from _read_file(_locate(source, role, opened))
+    with damage_explained(source), ExitStack() as opened:
+        table = yield from _read_file(locate(source, role, opened))
     _check_ink(table)
     if path:
         yield replace(table, path=path.absolute())
     else:
         name = MNIST.name if role == "train" else "MNIST's test set"
         yield replace(table, summary=replace(table.summary, name=name))
-
-
-@contextmanager
-def _damage_explained(path: Path) -> Iterator[None]:
-    try:
-        with explained(f"read {path}"):
-            yield
-    except DAMAGE as error:
-        raise DigitpadError(f"{path.name} is damaged or cut off. Download it again.") from error
-
-
-def find_test_table(training: Path) -> Path | None:
-    """Return the path that gives the test table belonging to a training table, if there is one."""
-    with _damage_explained(training):
-        if training.is_dir():
-            return training if _in_folder(training, "test") else None
-        if _is_zip(training):
-            with zipfile.ZipFile(training) as archive:
-                if _for_role(_members(archive), "test"):
-                    return training
-        twin = training.with_name(training.name.replace("train", "test"))
-        beside = (twin, training.with_name("test.csv"))
-        return next((path for path in beside if path != training and path.is_file()), None)
-
-
-def _locate(path: Path, role: Role, opened: ExitStack) -> Entry:
-    if path.is_dir():
-        path = _only(_in_folder(path, role), path, role)
-    if not _is_zip(path):
-        return path
-    archive = opened.enter_context(zipfile.ZipFile(path))
-    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-        raise DigitpadError(f"{path.name} is a spreadsheet or a document. Save it as CSV.")
-    if any(member.flag_bits & 1 for member in archive.infolist()):
-        raise DigitpadError(f"{path.name} needs a password. Unpack it first.")
-    members = _members(archive)
-    members = _tables(members) or members
-    return members[0] if len(members) == 1 else _only(_for_role(members, role), path, role)
-
-
-def _in_folder(folder: Path, role: Role) -> list[Path]:
-    return _for_role(list(folder.iterdir()), role) or list(folder.glob("digit-recognizer*.zip"))
-
-
-def _is_zip(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) in (b"PK\3\4", b"PK\5\6")
-
-
-def _members(archive: zipfile.ZipFile) -> list[zipfile.Path]:
-    entries = [zipfile.Path(archive, name) for name in archive.namelist()]
-    return [entry for entry in entries if entry.is_file() and not entry.name.startswith(".")]
-
-
-def _tables(entries: list[AnyEntry]) -> list[AnyEntry]:
-    return [entry for entry in entries if TABLE_NAME.fullmatch(entry.name.lower())]
-
-
-def _for_role(entries: list[AnyEntry], role: Role) -> list[AnyEntry]:
-    tables = _tables(entries)
-    exact = [entry for entry in tables if entry.name.lower() == f"{role}.csv"]
-    return exact or [entry for entry in tables if re.search(ROLE_WORDS[role], entry.name.lower())]
-
-
-def _only(found: list[AnyEntry], container: Path, role: Role) -> AnyEntry:
-    if not found:
-        raise DigitpadError(f"{container} holds no {role}.csv. Choose the table itself.")
-    if len(found) > 1:
-        names = ", ".join(sorted(entry.name for entry in found))
-        raise DigitpadError(f"{container} holds several tables ({names}). Choose one of them.")
-    return found[0]
 
 
 @contextmanager
@@ -187,10 +100,7 @@ def _check_limits(entry: Entry) -> None:
 
 
 def _with_labels(entry: Entry, images: Images) -> DigitTable:
-    twin = cast(Entry, entry.parent) / entry.name.replace("images", "labels").replace(
-        "idx3", "idx1"
-    )
-    if twin.name == entry.name or not twin.exists():
+    if (twin := labels_beside(entry)) is None:
         return DigitTable.of(entry.name, images, None)
     with _unpacked(twin) as (stream, _):
         return DigitTable.of(entry.name, images, idx.read_labels(twin.name, stream, len(images)))
@@ -200,8 +110,11 @@ def _check_ink(table: DigitTable) -> None:
     name, images = table.summary.name, table.images
     if not len(images):
         raise DigitpadError(f"{name} holds no images.")
-    edges, middles = (images[:, rows].reshape(len(images), -1) for rows in ([0, -1], [13, 14]))
-    inverted = (edges.min(axis=1) > 40) & (edges.mean(axis=1) > middles.mean(axis=1))
+    # Paper is told by the corners, a little way in, as a scan may have a dark border.
+    near = [1, 2, 3, 24, 25, 26]
+    corners = images[:, np.c_[near], near].reshape(len(images), -1)
+    paper, middle = corners.mean(axis=1), images[:, 13:15].mean(axis=(1, 2))
+    inverted = (corners.min(axis=1) > np.maximum(40, 0.6 * paper)) & (paper > middle)
     if inverted.mean() > 0.01:
         raise DigitpadError(
             f"{name} has dark ink on light paper, first in row {inverted.argmax() + 1:,}, and the "

@@ -10,6 +10,8 @@ from engine.data.table import MAX_ID, DigitTable
 from engine.errors import DigitpadError, explained
 from engine.files import written_whole
 
+DECIMAL = r"^\d+([.,]\d+([eE]\+?\d\d?)?|[eE]\+\d\d?)$"
+
 
 def check_destination(path: Path) -> None:
     """Refuse to replace anything but an earlier submission or a few words of text."""
@@ -32,7 +34,7 @@ def check_destination(path: Path) -> None:
 def image_ids(table: DigitTable) -> list[str]:
     if table.ids is None:
         return [str(row + 1) for row in range(table.summary.rows)]
-    ids = pd.Series(table.ids).str.replace(r"^\d+[.,]\d+([eE]\+?\d\d?)?$", _whole, regex=True)
+    ids = pd.Series(table.ids).str.replace(DECIMAL, _whole, regex=True)
     # Anything but a plain word could run as a formula when the file is opened in a spreadsheet.
     faults = {"is not a number or a plain word": ~ids.str.fullmatch(r"\w[\w.-]*")}
     faults[f"is longer than {MAX_ID} characters"] = ids.str.len() > MAX_ID
@@ -48,7 +50,7 @@ def image_ids(table: DigitTable) -> list[str]:
 
 
 def _whole(number: re.Match[str]) -> str:
-    """Spell 12.0 and 1.2e1 as 12."""
+    """Spell 100.0, 1.0e2 and 1e+02 as 100."""
     value = float(number[0].replace(",", "."))
     return f"{value:.0f}" if value.is_integer() else number[0]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import IO, Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -20,6 +20,7 @@ from engine.errors import DigitpadError
 
 MAX_LINE = 100_000
 MAX_TITLE_LINES = 20
+MAX_LOOK_AHEAD = 50_000  # rows, in search of a label that is not 0
 CHUNK_ROWS = 100  # few enough for the cache
 
 Numbers = NDArray[Any]  # int16 or float64
@@ -47,7 +48,10 @@ def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
         if header and not layout.is_bare_numbering(cells):
             columns = layout.named_columns(name, cells, rows)
         else:
-            columns = layout.unnamed_columns(name, rows)
+            lines, ahead = tee(lines)
+            later = (line.text.split(separator) for line in islice(ahead, MAX_LOOK_AHEAD))
+            columns = layout.unnamed_columns(name, rows, later, indexed=header and not cells[0])
+            del ahead, later  # or tee would keep every line for them
         body = _Body(name, separator, columns)
         while chunk:
             body.add(chunk)
@@ -119,10 +123,13 @@ class _Body:
         pixels = numbers[:, :PIXELS]
         if not self.white and pixels.any():
             self.white = 1 if pixels.max() <= 1 else 255
-            self.scale = _scale_of(self.name, pixels) if self.white == 1 else 1
+            self.scale = _scale_of(pixels) if self.white == 1 else 1
         if self.white == 1:
             rule = "the pixels above it go from 0 to 1"
             self._require(lines, (pixels >= 0) & (pixels <= 1), 0, rule)
+            # A run knows the images that it trained on only if they come back exactly.
+            rule = "pixels from 0 to 1 must be whole greys divided by 255, to 3 decimals or more"
+            self._require(lines, _are_greys(pixels, self.scale), 0, rule)
             pixels = np.rint(pixels * self.scale).clip(max=255)
         else:
             rule = "pixels are whole numbers from 0 to 255, or all between 0 and 1"
@@ -201,21 +208,13 @@ class _Body:
         )
 
 
-def _scale_of(name: str, pixels: Numbers) -> float:
-    """Return what pixels from 0 to 1 were divided by. A run knows its images only if exact."""
-    greys = np.unique(pixels[(pixels > 0) & (pixels < 1)])
+def _scale_of(pixels: Numbers) -> float:
+    """Return what pixels from 0 to 1 were divided by."""
+    return max((255.0, 256.0), key=lambda scale: _are_greys(pixels, scale).sum())
 
-    def fit(scale: float, within: float) -> bool:
-        return len(greys) > 8 and bool(
-            np.abs(greys * scale - np.rint(greys * scale)).max() < within
-        )
 
-    if fit(100, within=1e-4):
-        raise DigitpadError(
-            f"{name} has pixels rounded to two decimals or fewer, which changes the images. "
-            "Save it with at least three."
-        )
-    return 256.0 if fit(256, within=0.15) and not fit(255, within=0.15) else 255.0
+def _are_greys(pixels: Numbers, scale: float) -> NDArray[np.bool_]:
+    return np.asarray(np.abs(pixels * scale - np.rint(pixels * scale)) < 0.27)
 
 
 def _whole_below(numbers: Numbers, limit: int) -> NDArray[np.bool_]:

@@ -12,7 +12,8 @@ from engine.analysis.examples import Example
 from engine.analysis.predictions import Predictions
 from engine.analysis.scores import Scores, scores_of
 from engine.arrays import DIGITS, Images, Probabilities
-from engine.data.sources import Role, stream_table
+from engine.data.locating import Role
+from engine.data.sources import stream_table
 from engine.data.table import DigitTable, hash_images
 from engine.errors import DigitpadError
 from engine.files import free_name
@@ -46,6 +47,7 @@ class Submitted:
     file: Path
     rows: int
     seen_rows: int
+    inflated: bool  # whether so many were seen that its score will be false
     digit_counts: list[int]
     least_certain: list[Example]
 
@@ -94,7 +96,8 @@ def submit(
     table = yield from _read(test, "test")
     ids = submission.image_ids(table)
     rows, seen = table.summary.rows, int(run.has_seen(table.hashes).sum())
-    if seen > MAX_SEEN_SHARE * rows and not allow_seen:
+    inflated = seen > MAX_SEEN_SHARE * rows
+    if inflated and not allow_seen:
         raise SeenTestImagesError(
             f"{run.record.name} trained on {seen:,} of the {rows:,} images in "
             f"{table.summary.name} ({percent(seen / rows, 1)}), so its score would be false. "
@@ -106,7 +109,7 @@ def submit(
     unsure = np.argsort(probabilities.max(axis=1))[:LEAST_CERTAIN]
     examples = [Example.of(table, row, probabilities[row]) for row in unsure]
     counts = np.bincount(digits, minlength=DIGITS).tolist()
-    yield Submitted(run, output.absolute(), rows, seen, counts, examples)
+    yield Submitted(run, output.absolute(), rows, seen, inflated, counts, examples)
 
 
 def _on_unseen_rows(

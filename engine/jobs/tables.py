@@ -8,7 +8,8 @@ from pathlib import Path
 
 from engine.analysis.examples import Example
 from engine.analysis.survey import Survey, survey_of
-from engine.data.sources import Role, find_test_table, read_table, stream_table
+from engine.data.locating import Role, find_companion
+from engine.data.sources import read_table, stream_table
 from engine.data.table import DigitTable
 
 
@@ -23,7 +24,7 @@ def open_table(path: Path | None, role: Role) -> Iterator[float | OpenedTable]:
     """Yield the share read so far, and last the table."""
     for event in stream_table(path, role):
         if isinstance(event, DigitTable):
-            test_path = find_test_table(path) if path and role == "train" else None
+            test_path = find_companion(path, "test") if path and role == "train" else None
             yield OpenedTable(event, survey_of(event), test_path)
         else:
             yield event

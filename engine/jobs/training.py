@@ -97,6 +97,7 @@ def refit(store: Store, parent: Run, device: DeviceChoice, *, control: Control) 
     if epochs is None:
         raise DigitpadError(f"{parent.record.name} has no validated epoch to refit from.")
     settings = replace(parent.record.settings, epochs=epochs, validation=0.0)
+    settings.check()  # the run may be someone else's
     yield from _make_run(store, store.table_of(parent), settings, device, parent, control)
 
 
@@ -143,7 +144,9 @@ def _make_run(
 
     arguments = arguments_for(table.path, settings, device.type)
     if parent:
-        arguments = (*parent.record.arguments, "--refit")
+        # Trained again, a stopped parent would go on, and find another best epoch.
+        directly = ("--epochs", str(settings.epochs), "--validation", "0")
+        arguments = parent.record.arguments + (directly if parent.record.stopped else ("--refit",))
 
     def described(outcome: training.Outcome) -> tuple[Record, Contents]:
         seconds = perf_counter() - start - outcome.paused_seconds

@@ -1,1 +1,1 @@
-"""Networks and their training. Only `settings`, `recipes` and `layers` load without torch."""
+"""Networks and their training. `settings`, `recipes`, `layers` and `summary` need no torch."""

@@ -21,7 +21,7 @@ LIMITS = {
     "validation": (0, 0.9),
     "seed": (0, 2**31 - 1),
 }
-MAX_LAYERS = 8
+MAX_DEPTH = 8
 MAX_WIDTH = {"cnn": 1_024, "mlp": 8_192}
 
 
@@ -47,11 +47,11 @@ class Settings:
                     f"not {value}."
                 )
         widest = MAX_WIDTH[self.model]
-        if not 1 <= len(self.widths) <= MAX_LAYERS or not all(
+        if not 1 <= len(self.widths) <= MAX_DEPTH or not all(
             1 <= width <= widest for width in self.widths
         ):
             raise DigitpadError(
-                f"The layer widths must be 1 to {MAX_LAYERS} numbers, each from 1 to {widest:,}."
+                f"The layer widths must be 1 to {MAX_DEPTH} numbers, each from 1 to {widest:,}."
             )
 
 

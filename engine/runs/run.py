@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
 from engine.analysis.answers import percent
@@ -95,6 +95,12 @@ class Run:
     @property
     def builtin(self) -> bool:
         return self.folder.parent == BUILTIN_RUNS
+
+    def check_files(self) -> None:
+        """Find a missing or cut-off file without reading it."""
+        for name in ("weights", "validation", "trained-on"):
+            with _reading(self.folder, f"{name}.safetensors") as path:
+                safe_open(path, "numpy")
 
     def weights(self) -> Weights:
         with _reading(self.folder, "weights.safetensors") as path:

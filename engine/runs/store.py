@@ -19,6 +19,8 @@ from engine.nets.settings import Settings
 from engine.runs.drafts import Draft, recover
 from engine.runs.run import BUILTIN_RUNS, Contents, Run
 
+DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, SafetensorError)
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -92,9 +94,13 @@ class Store:
         data = run.record.data
         if data == MNIST:
             return read_table(None, "train")
+        path = self._table_path(data.fingerprint)
         try:
-            arrays = load(gzip.decompress(self._table_path(data.fingerprint).read_bytes()))
-        except (OSError, EOFError, zlib.error, SafetensorError) as error:
+            arrays = load(gzip.decompress(path.read_bytes()))
+        except (OSError, *DAMAGE) as error:
+            if isinstance(error, DAMAGE):  # it would stand in the way of a new copy
+                with suppress(OSError):
+                    path.unlink()
             raise DigitpadError(f"There is no copy of {data.name}. Train on it again.") from error
         return DigitTable.of(data.name, arrays["images"], arrays["labels"])
 
@@ -114,7 +120,8 @@ def _list(parent: Path) -> Listing:
     listing = Listing([], [])
     for folder in filter(Path.is_dir, parent.glob("[!._]*")):
         try:
-            listing.runs.append(Run.open(folder))
+            (run := Run.open(folder)).check_files()
+            listing.runs.append(run)
         except DigitpadError as error:
             listing.problems.append(str(error))
     listing.runs.sort(key=lambda run: run.record.created, reverse=True)

@@ -80,6 +80,7 @@ def test_planted_wrong_labels_rank_first(store, mnist_test, tmp_path):
     path = write_table(tmp_path / "noisy.csv", mnist_test.images[:500], labels)
     *_, evaluation = scoring.evaluate(store.find("builtin-cnn"), path, "cpu")
     assert sorted(evaluation.predictions.likely_wrong_labels()[:3]) == planted
+    assert len(evaluation.predictions.likely_wrong_labels()) < 20  # the rest are believed
 
 
 def test_a_survey_counts_blanks_duplicates_and_conflicts(mnist):

@@ -39,6 +39,23 @@ def test_a_bad_run_is_named_while_the_others_open(train, store, change, message)
     assert own(store) == [good]
 
 
+def test_a_run_with_cut_off_weights_is_named(train, store):
+    weights = train().folder / "weights.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-9])
+    (problem,) = store.listing().problems
+    assert "damaged weights.safetensors" in problem
+
+
+def test_training_again_mends_a_damaged_copy_of_the_table(train, store):
+    run = train(epochs=1)
+    (copy,) = (store.home / "tables").iterdir()
+    copy.write_bytes(b"junk")
+    with pytest.raises(DigitpadError, match="Train on it again"):
+        store.table_of(run)
+    train(epochs=1)
+    assert store.table_of(run).summary.rows == 1000
+
+
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     (path := tmp_path / "file").write_text("old")
 

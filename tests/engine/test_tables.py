@@ -2,6 +2,7 @@ import contextlib
 import gzip
 import io
 import re
+import shutil
 import struct
 import zipfile
 from functools import partial
@@ -11,11 +12,13 @@ import pandas as pd
 import pytest
 
 from engine.data import table as limits
+from engine.data.locating import find_companion
 from engine.data.plain_numbers import parse_plain
-from engine.data.sources import MNIST, find_test_table, read_table
+from engine.data.sources import MNIST, read_table
 from engine.data.split import split_rows
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError
+from engine.files import ASSETS
 from tests.damage import damaged
 from tests.tables import PIXEL_NAMES, table_text
 
@@ -89,6 +92,14 @@ FORMS = {
     "numbered by pandas": through_pandas(lambda frame: frame.set_axis(range(785), axis=1)),
     "no header, with an index": through_pandas(header=False, index=True),
     "numbered, with an index": through_pandas(lambda f: f.set_axis(range(785), axis=1), index=True),
+    "numbered and shuffled": through_pandas(
+        lambda frame: frame.set_axis(range(785), axis=1).set_axis(range(ROWS, 0, -1)), index=True
+    ),
+    "numbered by R": through_pandas(
+        lambda f: f.set_axis([f"V{n + 1}" for n in range(785)], axis=1)
+    ),
+    "header as a comment": lambda text: "# " + text,
+    "zip in a zip": lambda text: zipped(**{"train.csv.zip": zipped(**{"train.csv": text})}),
     "R's row names": through_pandas(index=True, index_label=False),
     "divided by 256": through_pandas(partial(scaled, by=256), float_format="%.4f"),
     "three decimals": through_pandas(scaled, float_format="%.3f"),
@@ -143,7 +154,13 @@ FAULTS = {
     r"783 different pixels": lambda text: text.replace("pixel7,", "pixel8,"),
     r"only 783 pixels": through_pandas(lambda frame: frame.iloc[:, :-1], header=False),
     r"line 3: a quote is never": lambda text: with_cell('"a', -1)(text.replace("\n", ",note\n")),
-    r"rounded to two decimals": through_pandas(scaled, float_format="%.2f"),
+    r"to 3 decimals or more": through_pandas(scaled, float_format="%.2f"),
+    r"found '0.01', but .* divided by 255": through_pandas(
+        lambda frame: frame[PIXEL_NAMES] / 255 * 0.99 + 0.01
+    ),
+    r"dark ink on light paper, first in row 1": through_pandas(
+        lambda frame: (255 - frame[PIXEL_NAMES]) * (np.arange(784) % 28 > 0)
+    ),
     r"no header and 76 columns": lambda text: "x" + ",0" * 75 + "\n" + text.split("\n", 1)[1],
     r"dark ink on light paper, first in row 2": through_pandas(
         lambda frame: frame[PIXEL_NAMES].where(
@@ -200,8 +217,30 @@ def test_the_role_picks_the_table_in_a_zip_or_a_folder(kaggle, tmp_path):
     archive.write_bytes(zipped(**members, **{"sample_submission.csv": "ImageId,Label\n"}))
     for path in (kaggle, archive, tmp_path):
         assert [read_table(path, role).summary.rows for role in ("train", "test")] == [1000, 300]
-        assert find_test_table(path) == path
-    assert find_test_table(kaggle / "train.csv") == kaggle / "test.csv"
+        assert find_companion(path, "test") == path
+    assert find_companion(kaggle / "train.csv", "test") == kaggle / "test.csv"
+    assert find_companion(kaggle / "test.csv", "train") == kaggle / "train.csv"
+
+
+def test_a_word_inside_a_name_does_not_give_the_role(text, tmp_path):
+    (tmp_path / "latest_train.csv").write_text(text)
+    assert read_table(tmp_path, "train").summary.rows == ROWS
+    with pytest.raises(DigitpadError, match=r"no test\.csv"):
+        read_table(tmp_path, "test")
+
+
+def test_idx_files_are_found_whichever_are_unpacked(mnist_test, tmp_path):
+    shutil.copytree(ASSETS / "mnist", folder := tmp_path / "raw")
+    images = folder / "t10k-images-idx3-ubyte.gz"
+    images.with_suffix("").write_bytes(gzip.decompress(images.read_bytes()))
+    assert read_table(folder, "test").summary.fingerprint == mnist_test.summary.fingerprint
+    assert find_companion(folder / "train-images-idx3-ubyte.gz", "test") == images
+
+
+def test_a_headerless_table_sorted_by_label_is_read(read, mnist):
+    rows = np.argsort(mnist.labels[:1500], kind="stable")
+    table = read(table_text(mnist.images[rows], mnist.labels[rows], header=False))
+    assert np.array_equal(table.labels, mnist.labels[rows])
 
 
 def test_the_built_in_data_is_mnist(mnist, mnist_test):

@@ -58,10 +58,10 @@ def test_a_damaged_picture_leaves_the_drawing(window, wait, tmp_path):
 def test_why_follows_the_clicked_bar_and_look_alikes_open(qtbot, window, wait, mnist):
     draw(window.draw.canvas, *SHAPES[7])
     why, bars = window.draw.answer.why, window.draw.answer.slots[1].bars
-    wait(lambda: why.explanation and why.explanation.digit == 7)
+    wait(lambda: "speaks for 7" in why.meaning.text())
     assert why.layer.itemText(0) == "1. Convolution 5×5"
     qtbot.mouseClick(bars, LEFT, pos=QPoint(30, bars.height() // 4))
-    wait(lambda: why.explanation.digit == 2)
+    wait(lambda: "speaks for 2" in why.meaning.text())
     assert why.layer.itemText(0) == "1. Dense"
     why.switch.group.buttons()[1].click()
     wait(lambda: why.alikes.count)

@@ -198,6 +198,12 @@ def test_a_model_that_the_store_cannot_take_is_saved_elsewhere(
     runs.unlink()
     assert not window.close()
     press(window.findChild(QMessageBox), "Go back")
+    busy.start.trigger()
+    wait(lambda: busy.training.history and busy.training.live)
+    window.close()
+    press(window, "Save it so far and quit")
+    wait(lambda: not busy.training.active)
+    press(window, "Go back")  # agreeing to stop one model is not agreeing to lose the other
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     press(busy, "Save it elsewhere…")
     (folder,) = tmp_path.glob("mlp-*")

@@ -182,8 +182,7 @@ def test_a_cancelled_export_writes_nothing(window, results, wait, kaggle):
     with held(window.session.workers.files):
         window.export.export.click()
         press(window.export, "Cancel")
-    wait(lambda: not window.session.workers.files.busy)
-    assert window.export.export.isEnabled()
+    wait(window.export.export.isEnabled)
     assert not (kaggle / "submission.csv").exists()
 
 
@@ -223,6 +222,17 @@ def test_choices_and_recent_files_survive_a_restart(launch, wait, kaggle):
     request = second.train.choices.request()
     assert (request.model, request.device, second.height()) == ("mlp", "cpu", 701)
     assert second.session.preferences.recent == [kaggle]
+
+
+def test_the_tab_key_visits_a_view_before_the_buttons_below_it(qtbot, results):
+    open_tab(results.tabs, "Mistakes")
+    results.tabs.tabBar().setFocus()
+    visited = []
+    for _ in range(14):
+        qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        visited.append((stop := QApplication.focusWidget()).accessibleName() or stop.text())
+    assert visited.index("Confusion matrix") < visited.index("Gallery of mistakes")
+    assert visited.index("Gallery of mistakes") < visited.index("Export submission…")
 
 
 def test_help_lists_shortcuts_and_credits(window):
