@@ -24,24 +24,20 @@ class Sample(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._seed = 0
+        self._random = np.random.default_rng(0)
         self.gallery = Gallery("Examples of each digit", grid=(DIGITS, DIGITS))
         self.inspector = Inspector(session, with_bars=False).following(self.gallery)
-        self.shuffle = button("Shuffle", self._shuffle)
+        self.shuffle = button("Shuffle", lambda: self.show_table(self._opened))
         heading = ElidedLabel("A hundred rows at random", "heading")
         above = row((heading, 1), png_button("Examples", self.gallery), self.shuffle)
         self.setLayout(column(above, (row((self.gallery, 1), self.inspector, gap=MARGIN), 1)))
 
     def show_table(self, opened: OpenedTable) -> None:
         self._opened = opened
-        rows = opened.survey.sample(self._seed)
+        rows = opened.survey.sample(self._random)
         self.gallery.show_examples(
             len(rows), lambda n: Example.of(opened.table, rows[n]) if rows[n] >= 0 else None
         )
-
-    def _shuffle(self) -> None:
-        self._seed += 1
-        self.show_table(self._opened)
 
 
 class AllRows(QWidget):

@@ -8,7 +8,6 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableWidget,
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from digitpad.widgets import theme
 from digitpad.widgets.parts import CENTRE, Index
+from digitpad.widgets.selection import MARKED
 from digitpad.wording import counted
 from engine.analysis.answers import percent
 from engine.analysis.predictions import shading, shares
@@ -95,7 +95,7 @@ class _Cell(QStyledItemDelegate):
         area = QRectF(option.rect).adjusted(1, 1, -1, -1)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        marked = option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        marked = option.state & MARKED
         painter.setPen(QPen(QColor(colours.text), 2) if marked else Qt.PenStyle.NoPen)
         painter.setBrush(fill if text else theme.faded(colours.fill, 0.55))
         painter.drawRoundedRect(area, 4, 4)

@@ -23,6 +23,7 @@ class Chart(QWidget):
         self.item = plot = self.view.getPlotItem()
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
+        plot.disableAutoRange()
         plot.showGrid(y=True, alpha=0.16)
         plot.getAxis("left").setWidth(48)
         for side in ("left", "bottom"):

@@ -1,6 +1,7 @@
 """Shows 28×28 images with crisp, equal pixels at any screen scale."""
 
-from PySide6.QtCore import QPointF, QRectF
+import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, qRgb
 from PySide6.QtWidgets import QWidget
 
@@ -8,17 +9,16 @@ from digitpad.widgets.theme import PAPER
 from engine.arrays import SIDE, Images
 
 _paper = QColor(PAPER)
-_SHADES = [
-    qRgb(*(low + (255 - low) * ink // 255 for low in (_paper.red(), _paper.green(), _paper.blue())))
-    for ink in range(256)
-]
+_low = np.array([_paper.red(), _paper.green(), _paper.blue()])
+_SHADES = np.array([qRgb(*(_low + (255 - _low) * ink // 255)) for ink in range(256)], np.uint32)
 
 
 def crisp_square(area: QRectF, scale: float) -> QRectF:
     """Return the largest centred square whose 28 cells are each whole device pixels."""
-    side = max(1, int(min(area.width(), area.height()) * scale / SIDE)) * SIDE / scale
-    corner = (area.center() - QPointF(side, side) / 2) * scale
-    return QRectF(round(corner.x()) / scale, round(corner.y()) / scale, side, side)
+    x, y, width, height = area.x(), area.y(), area.width(), area.height()
+    side = max(1, int(min(width, height) * scale / SIDE)) * SIDE / scale
+    left, top = x + (width - side) / 2, y + (height - side) / 2
+    return QRectF(round(left * scale) / scale, round(top * scale) / scale, side, side)
 
 
 def paint_digit(
@@ -30,10 +30,8 @@ def paint_digit(
     if image is None:
         painter.fillRect(square, _paper)
         return square
-    pixels = image.tobytes()
-    picture = QImage(pixels, SIDE, SIDE, SIDE, QImage.Format.Format_Indexed8)
-    picture.setColorTable(_SHADES)
-    painter.drawImage(square, picture.convertToFormat(QImage.Format.Format_RGB32))
+    pixels = _SHADES.take(image).tobytes()
+    painter.drawImage(square, QImage(pixels, SIDE, SIDE, QImage.Format.Format_RGB32))
     return square
 
 

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from digitpad.widgets import theme
 
+MARKED = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_Selected
+
 
 def paint_selection(painter: QPainter, area: QRectF, option: QStyleOptionViewItem) -> None:
-    colours, state = theme.current(), QStyle.StateFlag
-    if not option.state & (state.State_HasFocus | state.State_Selected):
+    if not option.state & MARKED:
         return
+    colours, state = theme.current(), QStyle.StateFlag
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(
         QColor(colours.muted) if option.state & state.State_HasFocus else Qt.PenStyle.NoPen

@@ -31,9 +31,9 @@ class Survey:
     conflicts: Rows  # those of them whose copies have different labels
     repeats: int  # rows whose image an earlier row has
 
-    def sample(self, seed: int) -> Rows:
+    def sample(self, random: "np.random.Generator") -> Rows:
         """Return ten lines of ten rows: a line for each digit, and -1 where the rows run out."""
-        random, grid = np.random.default_rng(seed), np.full(DIGITS * DIGITS, -1)
+        grid = np.full(DIGITS * DIGITS, -1)
         for group in self.groups:
             start, room = (0, len(grid)) if group.digit is None else (group.digit * DIGITS, DIGITS)
             chosen = random.choice(group.rows, min(room, len(group.rows)), replace=False)

@@ -12,7 +12,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from digitpad.app import open_window
-from tests.benchmarks.window import pause, report, wait_until, watching, write_kaggle_files
+from tests.benchmarks.window import pause, report, shut, wait_until, watching, write_kaggle_files
 from tests.shapes import ink_of, on_paper
 
 READERS = {
@@ -25,7 +25,7 @@ start = time.perf_counter()
 read(pathlib.Path(sys.argv[1]))
 status = pathlib.Path("/proc/self/status").read_text()
 peak = int(status.split("VmHWM:")[1].split()[0]) // 1000
-print(f"{time.perf_counter() - start:.2f} s, peak {peak} MB")
+print(time.perf_counter() - start, peak)
 """
 
 
@@ -49,10 +49,19 @@ def measure_scrolling(gallery, size):
     )
 
 
+def measure_reading(path, size, rounds):
+    """The readers take turns, each in a new process."""
+    figures = [
+        subprocess.check_output([sys.executable, "-c", reader + TIMED, path]).split()
+        for _ in range(rounds)
+        for reader in READERS.values()
+    ]
+    medians = np.median(np.array(figures, float).reshape(rounds, len(READERS), 2), axis=0)
+    for name, (seconds, peak) in zip(READERS, medians, strict=True):
+        report(f"{size}: reading with {name}", f"{seconds:.2f} s, peak {peak:.0f} MB")
+
+
 def measure_table(window, path, size):
-    for name, reader in READERS.items():
-        figures = subprocess.check_output([sys.executable, "-c", reader + TIMED, path], text=True)
-        report(f"{size}: reading with {name}", figures.strip())
     train, files = window.train, window.session.workers.files
     with watching(f"{size}: loading in the window"):
         window.session.open_table(path)
@@ -89,6 +98,7 @@ def main(folder):
     Image.fromarray(paper - np.minimum(paper, grain)).save(folder / "photo.jpg", quality=92)
 
     print("| What | Measured |\n| --- | --- |")
+    measure_reading(folder / "train.csv", "42,000 rows", rounds=7)
     window = open_window(QApplication([]))
     pause(8)
     with watching("a 12-megapixel JPEG, from opening to answer"):
@@ -96,7 +106,8 @@ def main(folder):
         wait_until(lambda: window.draw.reading.digits)
     measure_table(window, folder / "train.csv", "42,000 rows")
     measure_table(window, folder / "large.csv", "420,000 rows")
-    window.session.workers.close()
+    shut(window)
+    measure_reading(folder / "large.csv", "420,000 rows", rounds=1)
 
 
 if __name__ == "__main__":

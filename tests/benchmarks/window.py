@@ -155,6 +155,11 @@ def measure_recipe(window, folder, answers, model, recipe):
     report(f"{name}: train_seconds against the command line", f"{ratio:.2f}×")
 
 
+def shut(window):
+    window.hide()  # left to the interpreter's exit, that can crash PySide
+    window.session.workers.close()
+
+
 def main(folder):
     os.environ["DIGITPAD_HOME"] = str(folder / "home")
     answers = write_kaggle_files(folder)
@@ -175,7 +180,7 @@ def main(folder):
         wait_until(lambda: window.train.training.history)
         measure_drawing(window, "pointer move to repainted bars, during training")
         assert window.train.training.active
-    window.session.workers.close()
+    shut(window)
 
 
 if __name__ == "__main__":

@@ -93,7 +93,7 @@ def test_a_survey_counts_blanks_duplicates_and_conflicts(mnist):
     sevens = images[labels == 7]
     assert survey.groups[7].median_ink == pytest.approx(np.median(sevens.mean(axis=(1, 2))))
     assert np.array_equal(survey.groups[7].average, sevens.mean(0).round())
-    assert (range(10) == labels[survey.sample(0)].reshape(10, 10).T).all()
+    assert (range(10) == labels[survey.sample(np.random.default_rng(0))].reshape(10, 10).T).all()
 
 
 @pytest.mark.parametrize(("model", "recipe"), RECIPES)
