@@ -1,9 +1,11 @@
 """Builds the torch module that an architecture describes."""
 
 import warnings
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.fusion import fuse_conv_bn_eval, fuse_linear_bn_eval
 
 from engine.arrays import Images, Weights
 from engine.nets.layers import Architecture
@@ -29,6 +31,20 @@ class Network(nn.Module):
     def place(self, device: torch.device) -> "Network":
         # Convolutions are fastest with channels last, on CPUs and on tensor cores alike.
         self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        return self
+
+    def freeze(self) -> "Network":
+        """Fold each batch norm into the layer before it, for prediction only."""
+        for member in self.eval().members:
+            assert isinstance(member, nn.Sequential)
+            for place, (layer, norm) in enumerate(pairwise(list(member))):
+                if isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                    member[place], member[place + 1] = fuse_conv_bn_eval(layer, norm), nn.Identity()
+                elif isinstance(layer, nn.Linear) and isinstance(norm, nn.BatchNorm1d):
+                    member[place], member[place + 1] = (
+                        fuse_linear_bn_eval(layer, norm),
+                        nn.Identity(),
+                    )
         return self
 
     def weights(self) -> Weights:

@@ -21,9 +21,9 @@ def restore(
         network.load_weights(weights)
     except (RuntimeError, TypeError) as error:
         raise DigitpadError(f"Run {name} is damaged: its weights do not fit its layers.") from error
-    if not all(value.isfinite().all() for value in network.state_dict().values()):
+    if not all(value.isfinite().all() for value in network.freeze().state_dict().values()):
         raise DigitpadError(f"Run {name} is damaged: some of its weights are not numbers.")
-    return network.place(device).eval()
+    return network.place(device)
 
 
 @torch.no_grad()
