@@ -12,7 +12,7 @@ from engine.runs.store import Store
 EVERYTHING = {"validation": 0.0, "styles": True}
 REQUESTS = (
     Request(
-        "cnn", "best", EVERYTHING | {"widths": (24, 48, 96, 128), "epochs": 12, "augmentation": 0.9}
+        "cnn", "best", EVERYTHING | {"widths": (24, 48, 96, 128), "epochs": 22, "augmentation": 0.9}
     ),
     Request("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 70}),
 )

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.interpolate import make_interp_spline
+from scipy.ndimage import gaussian_filter1d
 
 from engine.arrays import DIGITS, NOT_A_DIGIT, Images, Labels
 from engine.ink.glyphs import DIGIT_GLYPHS, OTHER_GLYPHS
 from engine.ink.mnist_form import MNIST_PEN, in_mnist_form
 
 POINTS = 140  # along each path
+HURRY = 5  # points: a fast hand cuts corners and loops of about this length
 CHUNK = 256  # images drawn at a time, so that the work fits the cache
 
 Paths = NDArray[np.float64]  # (count, POINTS, 2), about 100 high
@@ -39,13 +41,15 @@ def generate(digits: int, others: int, seed: int) -> tuple[Images, Labels]:
 
 
 def _inked(random: Generator, paths: Paths, thinnest: float, thickest: float) -> Iterator[Images]:
-    pens = np.clip(MNIST_PEN * random.lognormal(0, 0.22, len(paths)), thinnest, thickest)
+    # Most keep the one pen that the canvas's strokes are drawn again with.
+    spread = 0.3 * (random.random(len(paths)) < 0.3)
+    pens = np.clip(MNIST_PEN * random.lognormal(0, spread), thinnest, thickest)
     for start in range(0, len(paths), CHUNK):
         yield in_mnist_form(paths[start : start + CHUNK], pens[start : start + CHUNK])
 
 
 class _Shape:
-    """A template's points, and the matrices that take them to a curved or an angular path."""
+    """A template's points, and the matrices that make a curved, angular or hurried path."""
 
     def __init__(self, strokes: tuple[str, ...]) -> None:
         points: list[list[float]] = []
@@ -72,14 +76,21 @@ class _Shape:
             )
             for degree in (2, 1)
         )
+        stroke_of_sample = np.repeat([stroke_of_point[run[0]] for run in runs], counts)
+        strokes_apart = np.split(self.curved, np.flatnonzero(np.diff(stroke_of_sample)) + 1)
+        self.hurried = np.vstack(
+            [gaussian_filter1d(each, HURRY, axis=0, mode="nearest") for each in strokes_apart]
+        )
 
     def vary(self, random: Generator, count: int) -> Paths:
         care = random.uniform(1, 5, (count, 1, 1))
         points = self.points + random.normal(0, care, (count, *self.points.shape))
         slips = random.normal(0, 0.7 * care, (count, self.stroke_of_point[-1] + 1, 2))
         points += slips[:, self.stroke_of_point]
-        angular = random.random((count, 1, 1)) < 0.15
-        return np.asarray(np.where(angular, self.angular @ points, self.curved @ points))
+        manner = random.random((count, 1, 1))
+        haste = np.clip(2.5 * manner - 1.5, 0, 1)
+        flowing = (1 - haste) * (self.curved @ points) + haste * (self.hurried @ points)
+        return np.asarray(np.where(manner < 0.15, self.angular @ points, flowing))
 
 
 @cache
@@ -92,7 +103,18 @@ def _written(random: Generator, templates: tuple[str, ...], count: int) -> Paths
     shapes = [shape for template in templates for shape in _shapes(template)]
     counts = random.multinomial(count, np.full(len(shapes), 1 / len(shapes)))
     paths = [shape.vary(random, each) for shape, each in zip(shapes, counts, strict=True)]
-    return _by_hand(random, np.concatenate(paths))
+    return _by_hand(random, _with_loose_ends(random, np.concatenate(paths)))
+
+
+def _with_loose_ends(random: Generator, paths: Paths) -> Paths:
+    """Let the pen land late and lift early, and now and then leave a hook as it does."""
+    count, along = len(paths), np.arange(POINTS)
+    late, early = np.abs(random.normal(0, 3.5, (2, count, 1))).astype(int)
+    paths = np.take_along_axis(paths, along.clip(late, POINTS - 1 - early)[..., None], axis=1)
+    for from_end in (along, along[::-1]):
+        hooks = random.normal(0, 8, (count, 1, 2)) * (random.random((count, 1, 1)) < 0.2)
+        paths += hooks * np.exp(-from_end / 3)[:, None]
+    return paths
 
 
 def _by_hand(random: Generator, paths: Paths) -> Paths:
@@ -105,7 +127,7 @@ def _by_hand(random: Generator, paths: Paths) -> Paths:
     x, y = (paths - paths.mean(axis=1, keepdims=True)).transpose(2, 0, 1)
     y = y + normal(7) * np.cos(y * np.pi / 100)  # the waist sits higher or lower
     x = x * np.exp(normal(0.22, 0.1) + normal(0.003) * y) + normal(3) * np.cos(y * np.pi / 70)
-    x, y = x - normal(0.17, 0.06) * y, y + normal(0.1, -0.02) * x
+    x, y = x - normal(0.2, 0.08) * y, y + normal(0.1, -0.02) * x
     paths = np.stack([x, y], axis=2)
     tremor = random.normal(0, random.exponential(0.7, (count, 1, 1)), (count, 24, 2))
     paths += _through(24, 1) @ tremor

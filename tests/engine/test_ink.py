@@ -77,8 +77,19 @@ def test_a_tables_image_is_untouched_until_it_is_edited(seen, mnist):
         ("4", [[(10, 4), (8, 16), (16, 16)], [(18.5, 4), (18, 25)]]),
         ("5", [[(10, 6), (9, 13), (16, 12), (19, 18), (15, 24), (8, 22)], [(13, 4), (22, 4)]]),
         ("3", [*SHAPES[3], [(2, 2)]]),
+        ("1", [[(5, 15), (12, 9), (19, 3), (19, 3.1), (13, 25)]]),
     ],
-    ids=["upstroke", "foot", "crossed", "slashed", "boxy", "loose 4", "loose 5", "stray dot"],
+    ids=[
+        "upstroke",
+        "foot",
+        "crossed",
+        "slashed",
+        "boxy",
+        "loose 4",
+        "loose 5",
+        "stray dot",
+        "leaning",
+    ],
 )
 def test_styles_that_mnist_lacks_are_read(read, text, strokes):
     reading = read(drawing_of(strokes))
