@@ -27,7 +27,7 @@ class DataPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._behind = True  # whether the training table has changed while this was out of sight
+        self._behind = True  # MNIST is read only once this is in sight
         self._sources: list[Source] = []
         self._wanted: Source = (None, "train")
         self.source: Source | None = None  # of the table in view
@@ -73,7 +73,7 @@ class DataPage(QWidget):
             self.open(path)
 
     def _follow_training_table(self) -> None:
-        self._behind = not self.isVisible()
+        self._behind = not (self.isVisible() or self._session.opened)
         if not self._behind:
             self.open(self._session.opened.table.path if self._session.opened else None)
 
@@ -108,8 +108,8 @@ class DataPage(QWidget):
         oddities = figures.oddities(opened.survey).items()
         self.oddities.setText("\n".join(f"{title}: {count:,}" for title, count in oddities))
         self.groups.show_table(figures.groups(opened.survey))
-        self.overview.fill(lambda view: view.show_table(opened))
+        self.overview.fill(lambda view: view.show_table(opened), ahead=True)
         self.sample.fill(lambda view: view.show_table(opened))
         self.all_rows.fill(lambda view: view.show_table(opened))
-        self.first_rows.fill(lambda view: view.show_rows(opened.table))
+        self.first_rows.fill(lambda view: view.show_rows(opened.table), ahead=True)
         self._views.reveal()

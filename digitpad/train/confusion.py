@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableWidget,
@@ -16,7 +17,6 @@ from PySide6.QtWidgets import (
 
 from digitpad.widgets import theme
 from digitpad.widgets.parts import CENTRE, Index
-from digitpad.widgets.selection import MARKED
 from digitpad.wording import counted
 from engine.analysis.answers import percent
 from engine.analysis.predictions import shading, shares
@@ -24,6 +24,7 @@ from engine.arrays import DIGITS
 
 HEADER = 22
 STRENGTH = Qt.ItemDataRole.UserRole
+MARKED = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_Selected
 
 
 class ConfusionMatrix(QTableWidget):

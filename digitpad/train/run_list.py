@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
 )
@@ -87,7 +88,8 @@ class _Delegate(QStyledItemDelegate):
         entry, colours = self._view.entries[index.row()], theme.current()
         area = QRectF(option.rect).adjusted(0, 1, 0, -1)
         painter.save()
-        paint_selection(painter, area, option)
+        selected, focused = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
+        paint_selection(painter, area, selected in option.state, focused in option.state)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colours.of(entry.model))
         painter.drawRoundedRect(QRectF(area.x() + 7, area.y() + 8, 4, area.height() - 16), 2, 2)

@@ -6,7 +6,7 @@ from math import ceil
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QTableView
 
 from digitpad.widgets import theme
 from digitpad.widgets.digits import paint_digit
@@ -65,7 +65,6 @@ class Gallery(QTableView):
         self.setAccessibleName(name)
         self.setProperty("kind", "plain")
         self.setModel(self._examples)
-        self.setItemDelegate(_Tile(self._examples, captioned=not grid))
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -74,7 +73,8 @@ class Gallery(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
             header.setMinimumSectionSize(1)
-        self._tile = QSize(2 * (SIDE + PAD), 2 * (SIDE + PAD + self.fontMetrics().height()) - 2)
+        self._text_height = self.fontMetrics().height() - 1
+        self._tile = QSize(2 * (SIDE + PAD), 2 * (SIDE + PAD + self._text_height))
         self.setMinimumSize(self._tile.width() + 12, self._tile.height() * (not grid))
         self.selectionModel().currentChanged.connect(lambda: self.selected.emit(self.example))
         self.clicked.connect(lambda: self.selected.emit(self.example))
@@ -125,11 +125,38 @@ class Gallery(QTableView):
         super().resizeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.count:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.current().muted))
+        # With a delegate, each tile would cross between Qt and Python a dozen times.
+        colours, across = theme.current(), self._examples.across
+        width, top = self.columnWidth(0), self.verticalOffset()
+        height = self.verticalHeader().defaultSectionSize()
+        first, last = ((top + y) // height for y in (event.rect().top(), event.rect().bottom()))
+        current = self._examples.place(self.currentIndex())
+        with QPainter(self.viewport()) as painter:
+            for place in range(first * across, min((last + 1) * across, self.count)):
+                if example := self._examples.fetch(place):
+                    line, column = divmod(place, across)
+                    area = QRectF(column * width, line * height - top, width, height)
+                    if place == current:
+                        paint_selection(painter, area, True, self.hasFocus())
+                    self._paint_tile(painter, area, example, colours)
+            if not self.count:
+                painter.setPen(QColor(colours.muted))
                 painter.drawText(self.viewport().rect(), CENTRE, self.empty_text)
+
+    def _paint_tile(
+        self, painter: QPainter, area: QRectF, example: Example, colours: theme.Theme
+    ) -> None:
+        if self._grid:
+            paint_digit(painter, area.adjusted(2, 2, -2, -2), example.image, crisp=False)
+            return
+        left, top, width = area.x(), area.y() + PAD, area.width()
+        paint_digit(painter, QRectF(left, top, width, 2 * SIDE), example.image)
+        line = QRectF(left, top + 2 * SIDE + 2, width, self._text_height)
+        for text, colour in zip(caption(example), (colours.text, colours.muted), strict=True):
+            if text:
+                painter.setPen(QColor(colour))
+                painter.drawText(line, CENTRE, text)
+                line.translate(0, self._text_height)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # `activated` would do, but some desktops send it on a single click.
@@ -144,28 +171,3 @@ class Gallery(QTableView):
     def _open(self) -> None:
         if self.example:
             self.opened.emit(self.example)
-
-
-class _Tile(QStyledItemDelegate):
-    def __init__(self, examples: _Examples, captioned: bool) -> None:
-        super().__init__(examples)
-        self._examples, self._captioned = examples, captioned
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        example = self._examples.example(index)
-        if example is None:
-            return
-        area = QRectF(option.rect)
-        paint_selection(painter, area, option)
-        if not self._captioned:
-            paint_digit(painter, area.adjusted(2, 2, -2, -2), example.image, crisp=False)
-            return
-        colours, line_height = theme.current(), option.fontMetrics.height() - 1
-        line = QRectF(area.x(), area.y() + PAD, area.width(), 2 * SIDE)
-        paint_digit(painter, line, example.image)
-        line.setRect(line.x(), line.bottom() + 2, line.width(), line_height)
-        for text, colour in zip(caption(example), (colours.text, colours.muted), strict=True):
-            if text:
-                painter.setPen(QColor(colour))
-                painter.drawText(line, CENTRE, text)
-                line.translate(0, line_height)

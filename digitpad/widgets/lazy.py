@@ -17,7 +17,7 @@ View = TypeVar("View", bound=QWidget)
 
 
 class Lazy(QWidget, Generic[View]):
-    """Builds a view when it is first seen, and fills it only while it is in sight."""
+    """Builds a view when it is first seen, and as a rule fills it only while it is in sight."""
 
     def __init__(self, build: Callable[[], View]) -> None:
         super().__init__()
@@ -38,10 +38,13 @@ class Lazy(QWidget, Generic[View]):
         keep_tab_stops_together(next(around, self))  # only the outermost has kept its place
         return view
 
-    def fill(self, action: Callable[[View], object]) -> None:
+    def fill(self, action: Callable[[View], object], ahead: bool = False) -> None:
+        """With `ahead`, a view that is slow to fill is filled soon, even out of sight."""
         self._pending = action
         if self.isVisible():
             self._catch_up()
+        elif ahead:
+            QTimer.singleShot(IDLE_MS, self, self._catch_up)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()

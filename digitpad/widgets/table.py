@@ -1,6 +1,6 @@
 """A titled table of figures that can be saved."""
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from digitpad.figures import Table
@@ -13,6 +13,7 @@ DISPLAY = Qt.ItemDataRole.DisplayRole
 
 class _Cells(QAbstractTableModel):
     table = Table([], [])
+    heading_size = QSize()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table.rows)
@@ -24,6 +25,8 @@ class _Cells(QAbstractTableModel):
         return cell_text(self.table.rows[index.row()][index.column()]) if role == DISPLAY else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        if role == Qt.ItemDataRole.SizeHintRole:  # or Qt measures hundreds of pixels' headings
+            return self.heading_size
         is_heading = role == DISPLAY and orientation == Qt.Orientation.Horizontal
         return self.table.headings[section] if is_heading else None
 
@@ -34,6 +37,7 @@ class TablePanel(QWidget):
         super().__init__()
         self._cells, self._widths = _Cells(self), widths
         self.heading, self.view = ElidedLabel(title, "heading"), QTableView()
+        self._cells.heading_size = QSize(0, self.fontMetrics().height() + 4)
         self.view.setModel(self._cells)
         self.view.setAccessibleName(title)
         self.view.setProperty("kind", "figures")

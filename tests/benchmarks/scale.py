@@ -12,7 +12,15 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from digitpad.app import open_window
-from tests.benchmarks.window import pause, report, shut, wait_until, watching, write_kaggle_files
+from tests.benchmarks.window import (
+    choose_recipe,
+    pause,
+    report,
+    shut,
+    wait_until,
+    watching,
+    write_kaggle_files,
+)
 from tests.shapes import ink_of, on_paper
 
 READERS = {
@@ -74,9 +82,7 @@ def measure_table(window, path, size):
     measure_scrolling(window.data.view.all_rows.view.gallery, size)
     window.data.view.tabs.setCurrentIndex(0)
 
-    train.choices.recipes.setCurrentIndex(0)
-    window.tabs.setCurrentWidget(train)
-    pause(0.1)
+    choose_recipe(window, "cnn", "quick")
     with watching(f"{size}: training CNN quick"):
         train.start.trigger()
         wait_until(lambda: not train.training.active)

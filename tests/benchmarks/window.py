@@ -125,7 +125,8 @@ def watching_memory():
     report("memory of all processes while training (sum of RSS)", f"{max(peak) / 1e9:.2f} GB")
 
 
-def start_training(window, model, recipe):
+def choose_recipe(window, model, recipe):
+    """Go to the Train tab, and wait for its time estimates."""
     window.tabs.setCurrentWidget(window.train)
     choices = window.train.choices
     choices.models.buttons()[model == "mlp"].click()
@@ -136,7 +137,7 @@ def start_training(window, model, recipe):
 
 def measure_recipe(window, folder, answers, model, recipe):
     name = f"{model.upper()} {recipe}"
-    start_training(window, model, recipe)
+    choose_recipe(window, model, recipe)
     with watching(f"{name}: training"):
         window.train.start.trigger()
         wait_until(lambda: not window.train.training.active)
@@ -174,7 +175,7 @@ def main(folder):
     for recipe in sys.argv[1:] or ("quick", "standard"):
         for model in ("cnn", "mlp"):
             measure_recipe(window, folder, answers, model, recipe)
-    start_training(window, "cnn", "standard")
+    choose_recipe(window, "cnn", "standard")
     with watching_memory():
         window.train.start.trigger()
         wait_until(lambda: window.train.training.history)
