@@ -75,7 +75,7 @@ def test_more_than_one_percent_seen_is_refused(command, tmp_path, mnist, mnist_t
 
 def test_a_submission_keeps_the_test_files_ids(command, train, kaggle):
     run, frame = train().id, pd.read_csv(kaggle / "test.csv")[:3].copy()
-    frame.assign(id=["30", "10.0", "2.000e+01"]).to_csv("ids.csv")
+    frame.assign(id=["3.0e1", "10.0", "2e+01"]).to_csv("ids.csv")
     command("submit", run, "ids.csv", "-o", "out.csv")
     assert pd.read_csv("out.csv")["ImageId"].tolist() == [30, 10, 20]
     for ids, message in (([1, 2, 1], "used twice"), (["=1+1", 2, 3], "plain word")):

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal, cast
 
+from engine.data.table import check_size
 from engine.errors import DigitpadError, explained
 
 Role = Literal["train", "test"]
@@ -39,12 +40,19 @@ def damage_explained(path: Path) -> Iterator[None]:
 def locate(path: Path, role: Role, opened: ExitStack) -> Entry:
     entry = _only(_in_folder(path, role), path, role) if path.is_dir() else path
     for _ in range(PACKINGS):
+        check_size(entry.name, size_of(entry))
         if not _is_zip(entry):
             return entry
         members = _members(entry, opened)
         members = _tables(members) or members
         entry = members[0] if len(members) == 1 else _only(_for_role(members, role), path, role)
     raise DigitpadError(f"{path.name} holds zips within zips. Unpack it first.")
+
+
+def size_of(entry: Entry) -> int:
+    if isinstance(entry, Path):
+        return entry.stat().st_size
+    return entry.root.getinfo(entry.at).file_size
 
 
 def find_companion(path: Path, role: Role) -> Path | None:

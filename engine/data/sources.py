@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.arrays import Images
 from engine.data import idx
-from engine.data.locating import Entry, Role, damage_explained, labels_beside, locate
+from engine.data.locating import Entry, Role, damage_explained, labels_beside, locate, size_of
 from engine.data.table import DigitTable, TableSummary, check_row_count, check_size
 from engine.data.text_table import MAX_TITLE_LINES, read_text_table
 from engine.errors import DigitpadError
@@ -64,10 +64,7 @@ def _unpacked(entry: Entry) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
 
 
 def _read_file(entry: Entry) -> Generator[float, None, DigitTable]:
-    size = (
-        entry.stat().st_size if isinstance(entry, Path) else entry.root.getinfo(entry.at).file_size
-    )
-    check_size(entry.name, size)
+    size = size_of(entry)
     with _unpacked(entry) as (stream, file):
         head = stream.read(4096)
         stream.seek(0)
