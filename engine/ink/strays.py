@@ -30,7 +30,8 @@ def find_strays(pieces: NDArray[np.int32]) -> list[int]:
     rules = np.where(side_gap == 0, wide > 4 * tall, wide > np.maximum(20 * tall, 0.8 * width))
     underlines = flat & (wide > 1.6 * writing)
     at_the_edge = (tall > max(1.25 * writing, 0.85 * height)) & (side_gap < 0.06)
-    towering = (tall > 2.5 * writing) & ((shapes > writing / 2).sum() > 1)
+    # Beside nothing but specks, it is a 1 as well.
+    towering = (tall > 2.5 * writing) & (tall < 15 * writing) & ((shapes > writing / 2).sum() > 1)
     strays = rules | underlines | frames | slim & (at_the_edge | towering)
     return [int(place) + 1 for place in np.flatnonzero(strays)]
 

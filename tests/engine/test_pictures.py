@@ -148,6 +148,14 @@ def test_a_straight_one_at_the_edge_is_not_taken_for_a_margin(read):
     assert read(read_picture(saved(mask))).text() == "17"
 
 
+def test_a_straight_one_among_specks_is_not_taken_for_a_margin(read):
+    pen = ImageDraw.Draw(mask := Image.new("L", (400, 400)))
+    pen.line((200, 80, 200, 320), 255, 4)
+    for speck in ((60, 60), (340, 300)):
+        pen.circle(speck, 5, 255)
+    assert read(read_picture(saved(mask))).text() == "1"
+
+
 def test_mnists_own_images_are_read_as_pictures(read, mnist):
     texts = [read(read_picture(saved(Image.fromarray(each)))).text() for each in mnist.images[:100]]
     assert np.mean(np.array(texts) == mnist.labels[:100].astype(str)) >= 0.98
