@@ -15,8 +15,9 @@ class Errand(QObject):
     reported = Signal(object)
     failed = Signal(object)
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, doing: str = "") -> None:
         super().__init__()
+        self.doing = doing  # as a progress bar says it
         self._worker = worker
         self._task: Task | None = None
 

@@ -35,13 +35,13 @@ class ExportDialog(QDialog):
         self._suggested = ""
         self._replaceable: Path | None = None
         self._found: Path | None = None
-        self._errand = WritingErrand(session.workers.files)
+        self._errand = WritingErrand(session.workers.files, "Exporting")
         self.picker, self.notice = RunPicker("Run"), Notice()
         self.test, self.output = QLineEdit(), QLineEdit()
         self.summary = Lazy(lambda: ExportSummary(session))
         self.summary.hide()
         self.test.setPlaceholderText("Kaggle's test.csv")
-        self.bar = ErrandBar(self._errand, lambda: "Exporting")
+        self.bar = ErrandBar(self._errand)
         self.export = button("Export", self._export, "primary")
         self.export.setDefault(True)
 

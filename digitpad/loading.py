@@ -12,7 +12,6 @@ from engine.jobs import tables
 
 class Loader(Errand):
     began = Signal()
-    doing = ""
 
     def load(self, path: Path | None, role: Role) -> None:
         self.doing = f"Reading {path.name if path else MNIST.name}"

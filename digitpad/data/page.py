@@ -42,7 +42,7 @@ class DataPage(QWidget):
         self._views = Placeholder(self.tabs)
 
         picker = row((self.tables, 1), button("Open…", self._browse))
-        loading = ErrandBar(self.loader, lambda: self.loader.doing)
+        loading = ErrandBar(self.loader)
         summary = column(picker, loading, self.rows, self.oddities, (self.groups, 1), gap=14)
         side = Card(summary)
         side.setFixedWidth(340)

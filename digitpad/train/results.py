@@ -134,9 +134,10 @@ class ResultsCard(Card):
         self.compare.fill(lambda view: view.show_run(run, *rows))
 
     def _show_waiting(self, fraction: float) -> None:
-        self._fill_compare()
-        if not fraction and self.tabs.currentIndex() in (0, 3):
-            self.tabs.setCurrentIndex(2)  # the tab in view would have nothing to show for it
+        if not fraction:
+            self._fill_compare()
+            if self.tabs.currentIndex() in (0, 3):
+                self.tabs.setCurrentIndex(2)  # the tab in view would have nothing to show for it
         self._show_no_scores(f"Scoring… {fraction:.0%}", VALIDATION)
 
     def _show_no_scores(self, sentence: str, remedy: int) -> None:

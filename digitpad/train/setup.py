@@ -45,7 +45,7 @@ class SetupCard(Card):
         self._running = holder(column(self.bar, self.status, buttons, gap=6))
         names = column(self.data_name, self.data_detail, gap=0)
         self._data = holder(row((names, 1), button_for(open_table, "Open…")))
-        loading = ErrandBar(session.loader, lambda: session.loader.doing)
+        loading = ErrandBar(session.loader)
         self.fill(column(self._data, loading, choices, self.start, self._running, gap=10))
 
         session.table_changed.connect(self._show_data)

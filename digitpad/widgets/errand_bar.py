@@ -1,7 +1,5 @@
 """An errand's progress, with Cancel. It shows only while there is any."""
 
-from collections.abc import Callable
-
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from digitpad.errand import Errand
@@ -9,12 +7,12 @@ from digitpad.widgets.parts import ElidedLabel, button, column, row
 
 
 class ErrandBar(QWidget):
-    def __init__(self, errand: Errand, doing: Callable[[], str]) -> None:
+    def __init__(self, errand: Errand) -> None:
         super().__init__()
-        self._errand, self._doing = errand, doing
+        self._errand = errand
         self.label, self.bar = ElidedLabel(kind="heading"), QProgressBar(textVisible=False)
-        self.cancel = button("Cancel", errand.cancel)
-        self.setLayout(row((column(self.label, self.bar, gap=4), 1), self.cancel))
+        cancel = button("Cancel", errand.cancel)
+        self.setLayout(row((column(self.label, self.bar, gap=4), 1), cancel))
         self.hide()
         errand.busy_changed.connect(self._follow)
         errand.progressed.connect(self._advance)
@@ -23,6 +21,6 @@ class ErrandBar(QWidget):
         self.bar.setValue(round(100 * fraction))
 
     def _follow(self) -> None:
-        self.label.setText(f"{self._doing()}…")
-        self.bar.setAccessibleName(self._doing())
+        self.label.setText(f"{self._errand.doing}…")
+        self.bar.setAccessibleName(self._errand.doing)
         self.setVisible(self._errand.busy)
