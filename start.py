@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from digitpad.system import window_obstacle  # which needs only the standard library
+from digitpad.shell.system import window_obstacle  # which needs only the standard library
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"

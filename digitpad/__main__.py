@@ -5,9 +5,9 @@ import sys
 
 def main() -> None:
     if len(sys.argv) > 1:
-        from digitpad.cli import main as start
+        from digitpad.cli.commands import main as start
     else:
-        from digitpad.app import main as start
+        from digitpad.shell.app import main as start
     start()
 
 

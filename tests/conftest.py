@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from digitpad import cli
-from engine.data.sources import read_table
+from digitpad.cli import commands
+from engine.data.reading import read_table
 from engine.jobs import reading, training
 from engine.progress import Control
 from engine.runs.store import Store
@@ -65,7 +65,7 @@ def command(monkeypatch, capsys):
     def command(*arguments, status=0):
         monkeypatch.setattr(sys, "argv", ["digitpad", *map(str, arguments)])
         with pytest.raises(SystemExit) as ended:
-            cli.main()
+            commands.main()
         out, err = capsys.readouterr()
         assert ended.value.code == status, err
         if status:

@@ -126,7 +126,9 @@ def test_absent_cuda_is_explained(command, kaggle):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_keeps_the_model_and_no_command_loads_qt(store, kaggle, pytestconfig):
-    script = "import sys; sys.modules['PySide6'] = None; from digitpad.cli import main; main()"
+    script = (
+        "import sys; sys.modules['PySide6'] = None; from digitpad.cli.commands import main; main()"
+    )
     arguments = ["train", kaggle, "--model", "mlp", "--epochs", "10000", "--json"]
     with subprocess.Popen(
         [sys.executable, "-c", script, *arguments],

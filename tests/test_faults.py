@@ -25,7 +25,7 @@ def spawn(pytestconfig, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
 
     def spawn(*arguments, prelude="pass"):
-        script = f"import resource; {prelude}; from digitpad.cli import main; main()"
+        script = f"import resource; {prelude}; from digitpad.cli.commands import main; main()"
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([sys.executable, "-c", script, *map(str, arguments)], **pipes)
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import start
-from digitpad import system
+from digitpad.shell import system
 
 
 @pytest.fixture

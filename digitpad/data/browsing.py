@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from digitpad.figures import Table
-from digitpad.session import Session
+from digitpad.state.session import Session
+from digitpad.text.tables import Table
+from digitpad.text.wording import counted
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, button, choice, column, row
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.table import TablePanel
-from digitpad.wording import counted
 from engine.analysis.examples import Example
 from engine.arrays import DIGITS, PIXELS, Rows
 from engine.data.table import DigitTable

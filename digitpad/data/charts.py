@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem
 
+from digitpad.text.wording import counted
 from digitpad.widgets import theme
 from digitpad.widgets.chart import Chart
-from digitpad.wording import counted
 from engine.analysis.survey import Group
 from engine.arrays import DIGITS
 

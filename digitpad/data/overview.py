@@ -4,7 +4,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from digitpad.data.charts import InkChart, LabelChart
-from digitpad.session import Session
+from digitpad.state.session import Session
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import MARGIN, ElidedLabel, column, row
 from digitpad.widgets.saving import png_button

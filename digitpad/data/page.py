@@ -5,13 +5,13 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad import figures
 from digitpad.data.browsing import AllRows, FirstRows, Sample
 from digitpad.data.overview import Overview
-from digitpad.loading import Loader
-from digitpad.session import Session
+from digitpad.state.loading import Loader
+from digitpad.state.session import Session
+from digitpad.text import tables
 from digitpad.widgets.dialogs import ask_for_table
-from digitpad.widgets.errand_bar import ErrandBar
+from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, Card, Label, Tile, button, choice, column, row
@@ -42,7 +42,7 @@ class DataPage(QWidget):
         self._views = Placeholder(self.tabs)
 
         picker = row((self.tables, 1), button("Open…", self._browse))
-        loading = ErrandBar(self.loader)
+        loading = JobBar(self.loader)
         summary = column(picker, loading, self.rows, self.oddities, (self.groups, 1), gap=14)
         side = Card(summary)
         side.setFixedWidth(340)
@@ -105,9 +105,9 @@ class DataPage(QWidget):
         self.rows.show_figure(
             f"{summary.rows:,}", "labelled" if summary.labelled else "with no labels"
         )
-        oddities = figures.oddities(opened.survey).items()
+        oddities = tables.oddities(opened.survey).items()
         self.oddities.setText("\n".join(f"{title}: {count:,}" for title, count in oddities))
-        self.groups.show_table(figures.groups(opened.survey))
+        self.groups.show_table(tables.groups(opened.survey))
         self.overview.fill(lambda view: view.show_table(opened), ahead=True)
         self.sample.fill(lambda view: view.show_table(opened))
         self.all_rows.fill(lambda view: view.show_table(opened))

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from digitpad.draw.why import WhyPanel
-from digitpad.session import Session
+from digitpad.state.session import Session
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.digits import DigitView
 from digitpad.widgets.parts import (
@@ -24,7 +24,7 @@ from digitpad.widgets.run_picker import RunPicker
 from engine.analysis.answers import Answer, percent
 from engine.arrays import Probabilities
 from engine.jobs.reading import Reading
-from engine.nets.settings import MODELS, Model
+from engine.plans.settings import MODELS, Model
 from engine.runs.run import Run
 
 LONGEST_LARGE = 4  # digits that fit in the large answer

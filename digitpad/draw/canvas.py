@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.draw.boxes import Frame
-from digitpad.draw.history import History
+from digitpad.state.history import History
 from digitpad.widgets import theme
 from digitpad.widgets.digits import crisp_square, paint_digit
 from digitpad.widgets.parts import CENTRE

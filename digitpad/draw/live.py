@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.workers import Task, Worker
+from digitpad.workers.processes import Job, Worker
 from engine.jobs import reading
 from engine.runs.run import Run
 
@@ -16,7 +16,7 @@ class LiveReader(QObject):
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._worker = worker
-        self._task: Task | None = None
+        self._task: Job | None = None
         self._wanted = True
         self._waiting: tuple[reading.Page, list[Run]] | None = None
 

@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 from digitpad.draw.answer import AnswerPanel
 from digitpad.draw.boxes import Frame
 from digitpad.draw.canvas import Canvas
-from digitpad.draw.history import History
 from digitpad.draw.live import LiveReader
 from digitpad.draw.pasting import picture_in
 from digitpad.draw.picture_view import PictureView
-from digitpad.errand import Errand
-from digitpad.session import Session
+from digitpad.state.history import History
+from digitpad.state.session import Session
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
     CENTRE,
@@ -28,13 +27,14 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
+from digitpad.workers.slot import Errand
 from engine.analysis.examples import Example
 from engine.errors import DigitpadError
 from engine.ink.drawing import Drawing
 from engine.ink.picture import SUFFIXES, Picture
 from engine.jobs import reading, tables
 from engine.jobs.reading import Reading
-from engine.nets.settings import MODELS
+from engine.plans.settings import MODELS
 from engine.runs.run import Run
 
 HINT = "The right button erases. You can also drop or paste a picture."

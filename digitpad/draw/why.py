@@ -4,8 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
 from digitpad.draw.shades import ShadeView, evidence_colours, mosaic_colours
-from digitpad.errand import Errand
-from digitpad.session import Session
+from digitpad.state.session import Session
 from digitpad.widgets import theme
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import (
@@ -22,6 +21,7 @@ from digitpad.widgets.parts import (
 )
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.views import Placeholder, Switch
+from digitpad.workers.slot import Errand
 from engine.arrays import SIDE, Images
 from engine.jobs import explaining
 from engine.jobs.explaining import Explanation, LayerView, LookAlikes

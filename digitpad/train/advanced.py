@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.preferences import Preferences
+from digitpad.state.preferences import Preferences
 from digitpad.widgets.parts import GAP, Label, column
-from engine.nets.settings import LIMITS, Settings, parse_widths
+from engine.plans.settings import LIMITS, Settings, parse_widths
 
 # Each setting's title, decimals, step and explanation.
 FIELDS = {

@@ -7,9 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent, QStandardItemModel
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
-from digitpad.session import Session
+from digitpad.state.estimates import Estimates
+from digitpad.state.session import Session
+from digitpad.text.wording import duration
 from digitpad.train.advanced import Advanced
-from digitpad.train.estimates import Estimates
 from digitpad.widgets import theme
 from digitpad.widgets.parts import (
     GAP,
@@ -21,11 +22,10 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
-from digitpad.wording import duration
 from engine.errors import DigitpadError
 from engine.jobs import training
 from engine.jobs.training import Request
-from engine.nets.settings import MODELS, RECIPE_NAMES, DeviceChoice, RecipeName
+from engine.plans.settings import MODELS, RECIPE_NAMES, DeviceChoice, RecipeName
 
 MODEL_TIPS = {
     "cnn": "A convolutional network: it looks for small shapes anywhere in the image.",

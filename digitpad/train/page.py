@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
-from digitpad.session import Session
+from digitpad.results.card import ResultsCard
+from digitpad.state.session import Session
+from digitpad.state.training import Training
 from digitpad.train.choices import Choices
-from digitpad.train.controller import Training
-from digitpad.train.results import ResultsCard
 from digitpad.train.run_list import LIVE, RunList
 from digitpad.train.setup import SetupCard
 from digitpad.train.unsaved import UnsavedRuns

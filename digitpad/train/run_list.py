@@ -12,13 +12,13 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from digitpad.text.wording import duration
 from digitpad.widgets import theme
 from digitpad.widgets.parts import LEFT, RIGHT, Index
 from digitpad.widgets.selection import paint_selection
-from digitpad.wording import duration
 from engine.analysis.answers import percent
 from engine.jobs.training import Started
-from engine.nets.settings import Model
+from engine.plans.settings import Model
 from engine.runs.run import Run
 
 LIVE = "live"  # the key of the run in training; the others go by their ids

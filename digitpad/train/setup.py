@@ -3,10 +3,11 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar
 
-from digitpad.session import Session
+from digitpad.state.session import Session
+from digitpad.state.training import Training
+from digitpad.text.wording import counted, pace
 from digitpad.train.choices import Choices
-from digitpad.train.controller import Training
-from digitpad.widgets.errand_bar import ErrandBar
+from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.parts import (
     Card,
     ElidedLabel,
@@ -16,7 +17,6 @@ from digitpad.widgets.parts import (
     plain_tip,
     row,
 )
-from digitpad.wording import counted, pace
 from engine.progress import Progress
 
 STEPS = 1_000
@@ -45,7 +45,7 @@ class SetupCard(Card):
         self._running = holder(column(self.bar, self.status, buttons, gap=6))
         names = column(self.data_name, self.data_detail, gap=0)
         self._data = holder(row((names, 1), button_for(open_table, "Open…")))
-        loading = ErrandBar(session.loader)
+        loading = JobBar(session.loader)
         self.fill(column(self._data, loading, choices, self.start, self._running, gap=10))
 
         session.table_changed.connect(self._show_data)

@@ -8,7 +8,7 @@ from digitpad.widgets import theme
 from digitpad.widgets.parts import LEFT, RIGHT
 from engine.analysis.answers import Answer, percent
 from engine.arrays import DIGITS, Probabilities
-from engine.nets.settings import Model
+from engine.plans.settings import Model
 
 
 class Bars(QWidget):

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from digitpad.session import Session
+from digitpad.state.session import Session
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.digits import DigitView
 from digitpad.widgets.gallery import Gallery

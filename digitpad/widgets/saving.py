@@ -10,7 +10,7 @@ from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
-from digitpad.figures import Table
+from digitpad.text.tables import Table
 from digitpad.widgets import theme
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.parts import command, tool_button

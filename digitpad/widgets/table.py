@@ -3,10 +3,10 @@
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from digitpad.figures import Table
+from digitpad.text.tables import Table
+from digitpad.text.wording import cell_text
 from digitpad.widgets.parts import LEFT, ROOT, ElidedLabel, Index, column, row
 from digitpad.widgets.saving import csv_button
-from digitpad.wording import cell_text
 
 DISPLAY = Qt.ItemDataRole.DisplayRole
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from engine.files import ASSETS
-from engine.nets.settings import Model
+from engine.plans.settings import Model
 
 ICONS = ASSETS / "icons"
 PAPER = "#11151d"  # digits are light on dark in both themes, as in MNIST

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.analysis.examples import Example
 from engine.arrays import Images
 from engine.jobs.reading import network_of
-from engine.nets.summary import steps_of
+from engine.plans.summary import steps_of
 from engine.runs.run import Run
 from engine.runs.store import Store
 
@@ -61,8 +61,8 @@ def look_alikes(store: Store, run: Run, image: Images) -> Iterator[LookAlikes]:
 
     index, network = _index(store, run), network_of(run)
     if len(more := index.rows[len(index.slices) * SLICE :][:SLICE]):
-        index.slices.append(insight.impressions(network, index.table.images[more]))
-    wanted = insight.impressions(network, image[None])[0]
+        index.slices.append(insight.features(network, index.table.images[more]))
+    wanted = insight.features(network, image[None])[0]
     likeness = np.concatenate([insight.likeness(known, wanted) for known in index.slices])
     nearest = index.rows[np.argsort(-likeness)[:LOOK_ALIKES]]
     yield LookAlikes(

@@ -13,11 +13,11 @@ from engine.analysis.predictions import Predictions
 from engine.analysis.scores import Scores, scores_of
 from engine.arrays import DIGITS, Images, Probabilities
 from engine.data.locating import Role
-from engine.data.sources import stream_table
+from engine.data.reading import stream_table
 from engine.data.table import DigitTable, hash_images
 from engine.errors import DigitpadError
 from engine.files import free_name
-from engine.nets.settings import DeviceChoice
+from engine.plans.settings import DeviceChoice
 from engine.runs.run import Run
 
 MAX_SEEN_SHARE = 0.01

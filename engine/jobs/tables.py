@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.analysis.examples import Example
 from engine.analysis.survey import Survey, survey_of
 from engine.data.locating import Role, find_companion
-from engine.data.sources import read_table, stream_table
+from engine.data.reading import read_table, stream_table
 from engine.data.table import DigitTable
 
 

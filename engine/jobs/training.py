@@ -10,12 +10,12 @@ import numpy as np
 
 from engine.analysis.predictions import Predictions
 from engine.arrays import Images, Labels, Rows
-from engine.data.sources import read_table
+from engine.data.reading import read_table
 from engine.data.split import split_rows
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError
-from engine.nets.recipes import architecture_of, generated_rows, settings_for
-from engine.nets.settings import DeviceChoice, Model, RecipeName, Settings
+from engine.plans.recipes import architecture_of, generated_rows, settings_for
+from engine.plans.settings import DeviceChoice, Model, RecipeName, Settings
 from engine.progress import Control, CurvePoint, Progress, best_epoch
 from engine.runs.reproduction import arguments_for
 from engine.runs.run import Contents, Record, Run

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 
 from engine.errors import DigitpadError
-from engine.nets.settings import DeviceChoice
+from engine.plans.settings import DeviceChoice
 
 CPU = torch.device("cpu")
 

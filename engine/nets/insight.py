@@ -43,7 +43,7 @@ def activations(network: Network, image: Images) -> list[NDArray[np.float32]]:
 
 
 @torch.no_grad()
-def impressions(network: Network, images: Images) -> NDArray[np.float16]:
+def features(network: Network, images: Images) -> NDArray[np.float16]:
     """Return what the last hidden layer makes of each image, as vectors of length 1."""
     hidden = _first(network)[:-1]
     features: list[Tensor] = [

@@ -12,8 +12,8 @@ from engine.nets.augment import Warp
 from engine.nets.graphs import Replayed
 from engine.nets.network import Network, as_ink, on_device
 from engine.nets.optimizers import updates_for
-from engine.nets.recipes import architecture_of, recipe_of
-from engine.nets.settings import Settings
+from engine.plans.recipes import architecture_of, recipe_of
+from engine.plans.settings import Settings
 
 LABEL_SMOOTHING = 0.1
 

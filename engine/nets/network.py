@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval, fuse_linear_bn_eval
 
 from engine.arrays import Images, Weights
-from engine.nets.layers import Architecture
-from engine.nets.summary import Step, steps_of
+from engine.plans.layers import Architecture
+from engine.plans.summary import Step, steps_of
 
 
 class Network(nn.Module):

@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.optim.adam import adam
 
 from engine.nets.network import Network
-from engine.nets.recipes import Recipe
+from engine.plans.recipes import Recipe
 
 Update = Callable[[Tensor], None]
 

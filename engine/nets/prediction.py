@@ -5,9 +5,9 @@ from torch import Tensor
 
 from engine.arrays import DIGITS, NOT_A_DIGIT, Images, Probabilities, Weights
 from engine.errors import DigitpadError
-from engine.nets.layers import Architecture
 from engine.nets.network import Network, as_ink, on_device
-from engine.nets.summary import weight_count
+from engine.plans.layers import Architecture
+from engine.plans.summary import weight_count
 
 
 def restore(

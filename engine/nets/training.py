@@ -16,8 +16,8 @@ from engine.nets.calibration import fit_sharpness
 from engine.nets.devices import memory_explained
 from engine.nets.learner import Learner
 from engine.nets.prediction import logits_of, probabilities_from
-from engine.nets.recipes import generated_rows, recipe_of
-from engine.nets.settings import Settings
+from engine.plans.recipes import generated_rows, recipe_of
+from engine.plans.settings import Settings
 from engine.progress import Control, CurvePoint, Progress, best_epoch
 
 WARM_UP = 0.05  # the share of the steps in which the rate rises

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import TracebackType
 
 from engine.errors import DigitpadError, explained
-from engine.nets.settings import Settings
+from engine.plans.settings import Settings
 from engine.runs.run import Contents, Record, Run, write_run
 
 

@@ -6,7 +6,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from engine.nets.settings import Settings
+from engine.plans.settings import Settings
 
 
 def arguments_for(data: Path | None, settings: Settings, device: str) -> tuple[str, ...]:

@@ -19,9 +19,9 @@ from engine.arrays import DIGITS, SIDE, Hashes, Weights
 from engine.data.table import TableSummary
 from engine.errors import DigitpadError, explained
 from engine.files import ASSETS, written_whole
-from engine.nets.layers import Architecture
-from engine.nets.settings import Settings
-from engine.nets.summary import steps_of
+from engine.plans.layers import Architecture
+from engine.plans.settings import Settings
+from engine.plans.summary import steps_of
 from engine.progress import CurvePoint
 from engine.runs.records import decode
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from engine.data.sources import MNIST, read_table
+from engine.data.reading import MNIST, read_table
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError, explained
 from engine.files import written_whole
-from engine.nets.settings import Settings
+from engine.plans.settings import Settings
 from engine.runs.drafts import Draft, recover
 from engine.runs.run import BUILTIN_RUNS, Contents, Run
 

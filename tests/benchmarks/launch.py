@@ -1,6 +1,6 @@
 """Starts the app as a user does, draws at once, and prints a line at each milestone."""
 
-from digitpad import app
+from digitpad.shell import app
 
 
 def open_and_draw(application, open_window=app.open_window):

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
-from digitpad.app import open_window
+from digitpad.shell.app import open_window
 from tests.benchmarks.window import (
     choose_recipe,
     pause,
@@ -24,7 +24,7 @@ from tests.benchmarks.window import (
 from tests.shapes import ink_of, on_paper
 
 READERS = {
-    "Digitpad": "from engine.data.sources import read_table\ndef read(p): read_table(p, 'train')",
+    "Digitpad": "from engine.data.reading import read_table\ndef read(p): read_table(p, 'train')",
     "pandas.read_csv": "from pandas import read_csv as read",
 }
 TIMED = """

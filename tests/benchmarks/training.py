@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from engine.data.sources import read_table
+from engine.data.reading import read_table
 from engine.data.table import DigitTable
 from engine.jobs.training import Request, train
 from engine.nets import devices, prediction
-from engine.nets.recipes import KAGGLE_ROWS, RECIPES
+from engine.plans.recipes import KAGGLE_ROWS, RECIPES
 from engine.progress import Control
 from engine.runs.store import Store
 from tests.benchmarks import baselines

@@ -16,8 +16,8 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from digitpad.app import open_window
-from engine.data.sources import read_table
+from digitpad.shell.app import open_window
+from engine.data.reading import read_table
 from tests.tables import write_table
 from tests.window.hands import mouse
 

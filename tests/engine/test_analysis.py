@@ -12,8 +12,8 @@ from engine.analysis.survey import survey_of
 from engine.data.table import DigitTable
 from engine.jobs import explaining, scoring
 from engine.nets.network import Network
-from engine.nets.recipes import RECIPES, architecture_of, settings_for
-from engine.nets.summary import weight_count
+from engine.plans.recipes import RECIPES, architecture_of, settings_for
+from engine.plans.summary import weight_count
 from engine.runs.reproduction import command_line
 from tests.tables import write_table
 

@@ -12,9 +12,9 @@ import pandas as pd
 import pytest
 
 from engine.data import table as limits
+from engine.data.formats.plain_numbers import parse_plain
 from engine.data.locating import find_companion
-from engine.data.plain_numbers import parse_plain
-from engine.data.sources import MNIST, read_table
+from engine.data.reading import MNIST, read_table
 from engine.data.split import split_rows
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError

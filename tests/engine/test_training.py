@@ -8,7 +8,7 @@ from engine.errors import DigitpadError
 from engine.jobs import training
 from engine.nets import devices, learner, prediction
 from engine.nets.network import Network
-from engine.nets.recipes import RECIPES, architecture_of, settings_for
+from engine.plans.recipes import RECIPES, architecture_of, settings_for
 from engine.progress import Control, CurvePoint, best_epoch
 from tests.measures import calibration_error
 from tests.tables import write_table

@@ -4,10 +4,10 @@ pytest.importorskip("PySide6")
 
 from PySide6.QtCore import QCoreApplication, QEvent
 
-from digitpad.session import Session
+from digitpad.shell.window import Window
+from digitpad.state.session import Session
 from digitpad.widgets import theme
-from digitpad.window import Window
-from digitpad.workers import Workers
+from digitpad.workers.processes import Workers
 
 PATIENCE = 120_000  # only a failing test ever waits this long
 

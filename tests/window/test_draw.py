@@ -127,7 +127,7 @@ import sys
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from digitpad.app import open_window
+from digitpad.shell.app import open_window
 
 window = open_window(QApplication([]))
 canvas = window.draw.canvas

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad.draw.canvas import Canvas
-from digitpad.surprises import Surprises
+from digitpad.shell.crash_dialog import CrashDialog
 from digitpad.widgets import theme
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.table import TablePanel
@@ -164,7 +164,7 @@ def test_runs_are_compared_and_the_views_saved(results, wait, answer_dialogs, tm
     compare.switch.group.buttons()[2].click()
     press(compare, "Cancel")
     press(compare, "Compare again")
-    wait(lambda: "McNemar" in compare.duel.view.verdict.text())
+    wait(lambda: "McNemar" in compare.head_to_head.view.verdict.text())
 
 
 def test_export_says_what_to_expect(window, results, wait, kaggle):
@@ -244,7 +244,7 @@ def test_help_lists_shortcuts_and_credits(window):
 
 
 def test_an_unexpected_error_is_shown_and_logged(window, tmp_path):
-    Surprises(window, log := tmp_path / "log").catch(KeyError, KeyError("odd"), None)
+    CrashDialog(window, log := tmp_path / "log").catch(KeyError, KeyError("odd"), None)
     assert "KeyError: 'odd'" in window.findChild(QMessageBox).detailedText()
     assert "KeyError: 'odd'" in log.read_text()
 

@@ -4,12 +4,12 @@ import sys
 
 import psutil
 
-from digitpad.workers import Worker
+from digitpad.workers.processes import Worker
 from engine.jobs import tables
 
 ABANDONED = """
 from PySide6.QtCore import QCoreApplication
-from digitpad.workers import Workers
+from digitpad.workers.processes import Workers
 from engine.jobs import tables
 
 application, workers = QCoreApplication([]), Workers()

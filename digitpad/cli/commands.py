@@ -1,0 +1,162 @@
+"""The commands: each starts a job and hands its events to a printer."""
+
+import io
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from digitpad.cli.printing import Printer, harmless
+from engine.errors import DigitpadError
+from engine.jobs import reading, scoring, tables, training
+from engine.plans.settings import DeviceChoice, Model, RecipeName, parse_widths
+from engine.progress import Control
+from engine.runs.drafts import UnsavedRunError
+from engine.runs.store import Store
+
+commands = typer.Typer(
+    help="Handwritten digits: train, score and submit. With no command, opens the window.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Device = Annotated[DeviceChoice, Option(help="auto takes CUDA where it works.")]
+RUN_HELP = "A run's id or folder, builtin-cnn or builtin-mlp."
+RunReference = Annotated[str, Argument(metavar="RUN", help=RUN_HELP)]
+
+
+@commands.command()
+def inspect(
+    data: Annotated[Path | None, Argument(help="A table. Default: the built-in MNIST.")] = None,
+    json: Json = False,
+) -> None:
+    """Check a table, and say what it holds."""
+    Printer(json).table(tables.open_table(data, "train"))
+
+
+@commands.command()
+def train(
+    data: Annotated[Path | None, Argument(help="Default: MNIST's training rows.")] = None,
+    model: Model = "cnn",
+    recipe: RecipeName = "standard",
+    validation: Annotated[float | None, Option(help="Share of the rows to hold out.")] = None,
+    seed: int = 0,
+    device: Device = "auto",
+    refit: Annotated[bool, Option("--refit", help="Then train again on every row.")] = False,
+    epochs: int | None = None,
+    batch_size: int | None = None,
+    learning_rate: float | None = None,
+    widths: Annotated[str | None, Option(help="Layer widths, such as 64,32.")] = None,
+    dropout: float | None = None,
+    augmentation: Annotated[float | None, Option(help="Warp strength; 0 is none.")] = None,
+    styles: Annotated[bool, Option("--styles", help="Also learn handwriting styles.")] = False,
+    json: Json = False,
+) -> None:
+    """Train a model and save it as a run. Ctrl+C keeps the model so far."""
+    options = {
+        "validation": validation,
+        "seed": seed,
+        "styles": styles,
+        "epochs": epochs,
+        "batch_size": batch_size,
+        "learning_rate": learning_rate,
+        "widths": None if widths is None else parse_widths(widths),
+        "dropout": dropout,
+        "augmentation": augmentation,
+    }
+    chosen = {name: value for name, value in options.items() if value is not None}
+    request, control = training.Request(model, recipe, chosen, device), Control()
+    events = training.train(Store.default(), data, request, refit, control=control)
+    try:
+        Printer(json).training(_stoppable(events, control))
+    except UnsavedRunError as error:
+        for folder in (Path.cwd(), Path(tempfile.gettempdir())):
+            with suppress(DigitpadError):
+                saved = error.save_in(folder).folder
+                break
+        else:
+            raise
+        raise DigitpadError(f"{error} The run is in {saved} instead.") from error
+
+
+@commands.command()
+def runs(json: Json = False) -> None:
+    """List the runs."""
+    Printer(json).runs(Store.default().listing())
+
+
+@commands.command()
+def evaluate(
+    run: RunReference,
+    data: Annotated[Path | None, Argument(help="Default: MNIST's test rows.")] = None,
+    device: Device = "auto",
+    json: Json = False,
+) -> None:
+    """Score a run on the rows of a labelled table that it did not train on."""
+    Printer(json).evaluation(scoring.evaluate(Store.default().find(run), data, device))
+
+
+@commands.command()
+def submit(
+    run: RunReference,
+    test: Annotated[Path, Argument(help="Kaggle's test.csv.")],
+    output: Annotated[Path | None, Option("--output", "-o", help="Default: a free name.")] = None,
+    allow_seen: Annotated[
+        bool, Option("--allow-seen", help="Even if the run trained on the test images.")
+    ] = False,
+    device: Device = "auto",
+    json: Json = False,
+) -> None:
+    """Write a Kaggle submission."""
+    events = scoring.submit(Store.default().find(run), test, output, allow_seen, device)
+    try:
+        Printer(json).submitted(events)
+    except scoring.SeenTestImagesError as error:
+        raise DigitpadError(f"{error} To write the file anyway, add --allow-seen.") from error
+
+
+@commands.command()
+def read(
+    files: Annotated[list[Path], Argument(help="Pictures, or strokes as .jsonl.")],
+    run: Annotated[str, Option(help=RUN_HELP)] = "builtin-cnn",
+    json: Json = False,
+) -> None:
+    """Read handwritten digits, as the canvas does."""
+    Printer(json).readings(reading.read_files(files, Store.default().find(run)))
+
+
+def _stoppable(events: Iterator[training.Event], control: Control) -> Iterator[training.Event]:
+    """Once training is under way, let the first Ctrl+C stop it and a second abandon it."""
+
+    def stop(*_: object) -> None:
+        control.stop()
+        signal.signal(signal.SIGINT, usual)
+
+    started = next(events)
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield started
+        yield from events
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows pipes cannot spell every name
+    try:
+        commands(prog_name="digitpad")
+    except DigitpadError as error:
+        print(harmless(str(error)), file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print("The computer ran out of memory.", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,197 @@
+"""Shows the jobs' events in a terminal, as tables or as JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import TypeVar, cast
+
+from rich import box, progress, table
+from rich.console import Console
+
+from digitpad.text import tables
+from digitpad.text.tables import Table
+from digitpad.text.wording import cell_text, counted, duration, pace
+from engine.analysis.answers import Answer, percent
+from engine.jobs.reading import FileReading, Reading
+from engine.jobs.scoring import Evaluation, Submitted
+from engine.jobs.tables import OpenedTable
+from engine.jobs.training import Event, Started
+from engine.progress import CurvePoint, Progress
+from engine.runs.reproduction import command_line
+from engine.runs.run import Run
+from engine.runs.store import Listing
+
+Result = TypeVar("Result")
+
+
+def harmless(text: str) -> str:
+    """Names come from users and files, and must not steer the terminal."""
+    return re.sub(r"[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
+
+
+class Printer:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        self.out, self.err = (
+            Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+            for stderr in (False, True)
+        )
+
+    def table(self, events: Iterable[float | OpenedTable]) -> None:
+        opened = self._outcome("Reading", events)
+        summary, survey = opened.table.summary, opened.survey
+        data = asdict(summary) | {
+            "labelled": summary.labelled,
+            "blank": len(survey.blank),
+            "duplicates": survey.repeats,
+            "conflicting_duplicates": len(survey.conflicts),
+            "median_ink": {group.digit: group.median_ink for group in survey.groups},
+        }
+        kind = "labelled" if summary.labelled else "with no labels"
+        lines = [f"{summary.name}: {counted(summary.rows, 'row')}, {kind}"]
+        lines += [f"{title}: {count:,}" for title, count in tables.oddities(survey).items()]
+        self._say(data, *lines, f"Fingerprint: {summary.fingerprint}")
+        self._grid(tables.groups(survey))
+
+    def training(self, events: Iterable[Event]) -> None:
+        task = (bar := self._bar()).add_task("", total=1)
+        try:
+            for event in events:
+                match event:
+                    case Started():
+                        text = f"Training {event.name} on {event.data}, using {event.device}"
+                        self._say({"event": "started", **asdict(event)}, text)
+                        bar.start()
+                    case Progress():
+                        bar.update(task, completed=event.fraction, description=pace(event))
+                    case CurvePoint():
+                        self._say({"event": "point", **asdict(event)})
+                    case Run():
+                        bar.stop()
+                        self._say({"event": "saved", **_described(event)}, _saved(event))
+        finally:
+            bar.stop()
+
+    def runs(self, listing: Listing) -> None:
+        rows = []
+        for run in listing.runs:
+            self._say(_described(run))
+            record = run.record
+            name = record.name + (" (stopped)" if record.stopped else "")
+            rows.append([run.id, name, record.data.name, record.score])
+        self._grid(Table(["Run", "Name", "Data", "Validation"], rows))
+        for problem in listing.problems:
+            self.err.print(harmless(problem), soft_wrap=True)
+
+    def evaluation(self, events: Iterable[float | Evaluation]) -> None:
+        evaluation = self._outcome("Scoring", events)
+        predictions, scores = evaluation.predictions, evaluation.scores
+        data = {
+            "rows": len(predictions.labels),
+            "seen_rows": evaluation.seen_rows,
+            "accuracy": None,
+        }
+        if scores is None:
+            self._say(data, tables.scope(evaluation))
+            return
+        suspects = [predictions.example(place).row for place in predictions.likely_wrong_labels()]
+        confusion = predictions.confusion.tolist()
+        self._say(
+            {**data, **asdict(scores), "confusion": confusion, "likely_wrong_labels": suspects},
+            tables.scope(evaluation),
+            f"Accuracy {percent(scores.accuracy)} (95% interval {tables.span(scores.interval)})",
+            f"Loss {scores.loss:.4f}, Cohen's kappa {tables.kappa(scores)}",
+            f"Rows whose labels are likeliest to be wrong: {', '.join(map(str, suspects[:10]))}",
+        )
+        self._grid(tables.digit_scores(scores))
+        self._grid(tables.confusion([[count or "." for count in row] for row in confusion]))
+        self._grid(tables.confused_pairs(scores))
+
+    def submitted(self, events: Iterable[float | Submitted]) -> None:
+        submitted = self._outcome("Exporting", events)
+        unsure = [example.row for example in submitted.least_certain]
+        data = {
+            "file": str(submitted.file),
+            "rows": submitted.rows,
+            "seen_rows": submitted.seen_rows,
+        }
+        self._say(
+            {**data, "digit_counts": submitted.digit_counts, "least_certain": unsure},
+            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file}",
+            tables.expectation(submitted),
+            f"Least certain rows: {', '.join(map(str, unsure[:10]))}",
+        )
+        self._grid(Table(["Read as", *"0123456789"], [["Rows", *submitted.digit_counts]]))
+
+    def readings(self, readings: Iterable[FileReading]) -> None:
+        rows = []
+        try:
+            for each in readings:
+                rows.append(self._reading(each))
+        finally:  # a bad file does not cost the answers before it
+            self._grid(Table(["File", "Read as", "Confidence", "Label"], rows))
+
+    def _reading(self, each: FileReading) -> list[object]:
+        reading, digits = each.reading, _digits(each.reading)
+        text, doubtful = reading.text(), any(reading.doubts)
+        data = {"file": str(each.file), "label": each.label, "text": text}
+        self._say({**data, "doubtful": doubtful, "digits": digits})
+        least = percent(reading.opinions[0].max(axis=1).min(), 1) if digits else "no ink"
+        confidence = "not sure this is a digit" if doubtful else least
+        return [each.file.name, text, confidence, "" if each.label is None else each.label]
+
+    def _outcome(self, doing: str, events: Iterable[float | Result]) -> Result:
+        with self._bar() as bar:
+            task = bar.add_task(doing, total=1)
+            for event in events:
+                if isinstance(event, float):
+                    bar.update(task, completed=event)
+        return cast(Result, event)
+
+    def _bar(self) -> progress.Progress:
+        columns = (progress.BarColumn(24), progress.TextColumn("{task.description}"))
+        shown = not self.as_json and self.err.is_terminal
+        return progress.Progress(*columns, console=self.err, transient=True, disable=not shown)
+
+    def _say(self, data: Mapping[str, object], *lines: str) -> None:
+        if self.as_json:
+            print(json.dumps(data), flush=True)
+        elif lines:
+            self.out.print(harmless("\n".join(lines)), soft_wrap=True)
+
+    def _grid(self, content: Table) -> None:
+        if self.as_json or not content.rows:
+            return
+        grid = table.Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        for heading in content.headings:
+            grid.add_column(heading, overflow="fold", no_wrap=heading == "Run")
+        for row in content.rows:
+            grid.add_row(*(harmless(cell_text(cell)) for cell in row))
+        self.out.print(grid)
+
+
+def _described(run: Run) -> dict[str, object]:
+    record = asdict(run.record)
+    del record["architecture"]
+    record["command"] = command_line(record.pop("arguments"))
+    return {"run": run.id, "folder": str(run.folder), "builtin": run.builtin, **record}
+
+
+def _saved(run: Run) -> str:
+    record = run.record
+    verb = "Stopped after" if record.stopped else "Trained in"
+    score = "" if record.validation_accuracy is None else f" Validation accuracy: {record.score}."
+    return f"{verb} {duration(record.train_seconds)}.{score} Run: {run.id}"
+
+
+def _digits(reading: Reading) -> list[dict[str, object]]:
+    return [
+        {
+            "digit": Answer.of(reading.opinions[0][place]).digit,
+            "probabilities": reading.opinions[0][place].tolist(),
+            "box": digit.box,
+            "doubtful": doubtful,
+        }
+        for place, (digit, doubtful) in enumerate(zip(reading.digits, reading.doubts, strict=True))
+    ]

@@ -1,0 +1,185 @@
+"""The dialog that writes a Kaggle submission."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QRect, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QWidget
+
+from digitpad.export.summary import ExportSummary
+from digitpad.state.session import Session
+from digitpad.text import tables
+from digitpad.text.wording import counted
+from digitpad.widgets.dialogs import ask_for_table
+from digitpad.widgets.job_bar import JobBar
+from digitpad.widgets.lazy import Lazy
+from digitpad.widgets.notice import Notice
+from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
+from digitpad.widgets.run_picker import RunPicker
+from digitpad.workers.slot import WritingErrand
+from engine.data.locating import find_companion
+from engine.errors import DigitpadError
+from engine.files import free_name
+from engine.jobs import scoring
+from engine.runs.run import Run
+
+
+class ExportDialog(QDialog):
+    training_wanted = Signal(object)  # with the train.csv beside the test file, or None
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._suggested = ""
+        self._replaceable: Path | None = None
+        self._found: Path | None = None
+        self._errand = WritingErrand(session.workers.files, "Exporting")
+        self.picker, self.notice = RunPicker("Run"), Notice()
+        self.test, self.output = QLineEdit(), QLineEdit()
+        self.summary = Lazy(lambda: ExportSummary(session))
+        self.summary.hide()
+        self.test.setPlaceholderText("Kaggle's test.csv")
+        self.bar = JobBar(self._errand)
+        self.export = button("Export", self._export, "primary")
+        self.export.setDefault(True)
+
+        fields: dict[str, QWidget | QLayout] = {"Run": self.picker}
+        for title, field, browse in (
+            ("Test file", self.test, self._browse_test),
+            ("Save as", self.output, self._browse_output),
+        ):
+            field.setAccessibleName(title)
+            field.textChanged.connect(self._enable)
+            fields[title] = row((field, 1), button("Browse…", browse))
+        heading = Label("Export a Kaggle submission", "title")
+        buttons = row((self.bar, 100), STRETCH, button("Close", self.reject), self.export)
+        self.setLayout(
+            column(
+                heading,
+                form(fields),
+                self.notice,
+                (self.summary, 100),
+                STRETCH,
+                buttons,
+                gap=MARGIN,
+                margin=20,
+            )
+        )
+        self.setWindowTitle("Export Kaggle Submission")
+        self.setMinimumWidth(780)
+
+        self.test.textChanged.connect(self._suggest_output)
+        self.test.textChanged.connect(self.notice.hide)  # its "Export anyway" was for another file
+        self.picker.currentIndexChanged.connect(self._enable)
+        self.picker.activated.connect(self.notice.hide)
+        self._errand.reported.connect(self._report)
+        self._errand.failed.connect(self._refuse)
+        self._errand.busy_changed.connect(self._enable)
+        session.runs_changed.connect(self._follow_runs)
+
+    @property
+    def busy(self) -> bool:
+        return self._errand.busy
+
+    def present(self, selected: Run | None) -> None:
+        """Open for the selected run or else the newest, but never for a built-in one."""
+        session = self._session
+        if not self.busy:
+            own = [run for run in (selected, *session.runs) if run and not run.builtin]
+            self.picker.setCurrentIndex(-1)
+            self.picker.offer(session.runs, *(run.id for run in own))
+            test = session.opened.test_path if session.opened else None
+            if test and test != self._found:
+                self.test.setText(str(test))
+            self._found = test
+            self.summary.hide()
+            self._suggest_output()
+            self.notice.hide()
+            if not own:
+                self.notice.inform(
+                    "Train a model of your own first: the built-in ones have already seen most of "
+                    "Kaggle's test images.",
+                    ("Train on train.csv", self._train_instead),
+                )
+        self._enable()
+        self.adjustSize()
+        self.open()
+
+    def _follow_runs(self) -> None:
+        self.picker.offer(self._session.runs)
+        self._enable()
+
+    def _enable(self) -> None:
+        filled = self.picker.run and self.test.text().strip() and self.output.text().strip()
+        self.export.setEnabled(bool(filled) and not self.busy)
+
+    def _suggest_output(self) -> None:
+        if self.test.text() and self.output.text() == self._suggested:
+            test = _path(self.test)
+            folder = test if os.path.isdir(test) else test.parent
+            self._suggested = str(free_name(folder / "submission.csv"))
+            self.output.setText(self._suggested)
+
+    def _browse_test(self) -> None:
+        if path := ask_for_table(self, "Test file", self.test.text()):
+            self.test.setText(str(path))
+
+    def _browse_output(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(self, "Save as", self.output.text(), "CSV (*.csv)")
+        if name:
+            self.output.setText(name)
+            self._replaceable = _path(self.output)  # the file dialog has asked already
+
+    def _export(self, allow_seen: bool = False) -> None:
+        output = _path(self.output)
+        if not self.export.isEnabled():
+            return
+        if os.path.exists(output) and output != self._replaceable:
+            replace = ("Replace it", lambda: self._replace(output, allow_seen))
+            self.notice.inform(f"{output.name} exists already.", replace)
+            return
+        arguments = (self.picker.run, _path(self.test), output, allow_seen, self._session.device)
+        self._errand.start(scoring.submit, *arguments)
+        self.notice.hide()
+        self.summary.hide()
+
+    def _replace(self, output: Path, allow_seen: bool) -> None:
+        self._replaceable = output
+        self._export(allow_seen)
+
+    def _report(self, submitted: scoring.Submitted) -> None:
+        self._replaceable = None
+        folder = QUrl.fromLocalFile(submitted.file.parent)
+        self.notice.inform(
+            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file.name}. "
+            + tables.expectation(submitted),
+            ("Open the folder", lambda: QDesktopServices.openUrl(folder)),
+        )
+        self.summary.fill(lambda view: view.show_submitted(submitted))
+        self.summary.show()
+        place = QRect(0, 0, self.width(), max(self.height(), 620))
+        place.moveCenter(self.geometry().center())  # or it would grow off a small screen
+        self.setGeometry(place)
+        self.open()
+
+    def _refuse(self, error: DigitpadError) -> None:
+        if isinstance(error, scoring.SeenTestImagesError):
+            anyway = ("Export anyway", lambda: self._export(allow_seen=True))
+            self.notice.warn(error, ("Train on train.csv", self._train_instead), anyway)
+        else:
+            self.notice.warn(error)
+        self.open()  # the user may have closed it while it worked
+
+    def _train_instead(self) -> None:
+        self.reject()
+        table = None
+        with suppress(DigitpadError):
+            table = find_companion(_path(self.test), "train") if self.test.text() else None
+        self.training_wanted.emit(table)
+
+
+def _path(field: QLineEdit) -> Path:
+    # Windows' "Copy as path" adds quotes.
+    return Path(os.path.expanduser(field.text().strip().strip('"'))).absolute()

@@ -1,0 +1,45 @@
+"""A run's figures, with a word on how to read them."""
+
+from PySide6.QtWidgets import QWidget
+
+from digitpad.text import tables
+from digitpad.widgets.parts import MARGIN, Label, Tile, column, row, scrolling
+from digitpad.widgets.table import TablePanel
+from engine.analysis.answers import percent
+from engine.analysis.scores import Scores
+from engine.progress import CurvePoint
+
+NOTES = {
+    "Accuracy or loss?": "Accuracy counts the right answers. Loss also weighs how sure the model "
+    "was, so it can still fall while accuracy stands still.",
+    "Precision or recall?": "Precision: of the images read as 7, the share that are. Recall: of "
+    "the real 7s, the share found. F1 balances the two.",
+    "Training below validation?": "Under augmentation the model trains on warped digits, which "
+    "are harder than the clean ones it is scored on.",
+}
+
+
+class ScoresView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.accuracy, self.loss = Tile("Accuracy"), Tile("Loss")
+        self.kappa, self.training = Tile("Cohen's kappa"), Tile("Training accuracy")
+        self.digits, self.pairs = TablePanel("Each digit"), TablePanel("Most confused")
+        self.digits.view.setMinimumHeight(11 * (self.fontMetrics().height() + 5) + 4)
+        tiles = row((self.accuracy, 4), (self.loss, 3), (self.kappa, 3), (self.training, 3))
+        tables = row((self.digits, 2), (self.pairs, 1), gap=2 * MARGIN)
+        notes = (
+            (column(Label(title, "heading"), Label(text, "muted", wrap=True), None, gap=0), 1)
+            for title, text in NOTES.items()
+        )
+        self.setLayout(column(scrolling(column(tiles, (tables, 1), row(*notes, gap=MARGIN)))))
+
+    def show_scores(self, scores: Scores, point: CurvePoint | None) -> None:
+        interval = f"95% interval {tables.span(scores.interval)}"
+        self.accuracy.show_figure(percent(scores.accuracy), interval)
+        self.loss.show_figure(f"{scores.loss:.4f}", "cross-entropy")
+        self.kappa.show_figure(tables.kappa(scores), "0 is guessing, 1 is perfect")
+        loss = f"training loss {point.training_loss:.4f}" if point else ""
+        self.training.show_figure(tables.share(point.training_accuracy if point else None), loss)
+        self.digits.show_table(tables.digit_scores(scores))
+        self.pairs.show_table(tables.confused_pairs(scores))

@@ -1,0 +1,99 @@
+"""The menu bar. The commands themselves belong to the pages."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
+
+from digitpad.draw.page import DrawPage
+from digitpad.shell import help as boxes
+from digitpad.state.session import Session
+from digitpad.train.page import TrainPage
+from digitpad.widgets.notice import Remedy
+from digitpad.widgets.parts import command, menu_text
+
+
+class Menus(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: Session,
+        tabs: QTabWidget,
+        draw: DrawPage,
+        train: TrainPage,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._train = window, session, train
+        self._all: list[QMenu] = []
+        self.recent, self.deleted = (
+            QMenu("Open &Recent", window),
+            QMenu("Re&store a Deleted Run", window),
+        )
+        leave = command(self, "&Quit", window.close, "Ctrl+Q")
+        opening = [train.open_table, train.open_folder, self.recent.menuAction(), train.use_mnist]
+        self._add("&File", opening, [draw.browse], [train.export], [leave]).aboutToShow.connect(
+            self._list_recent
+        )
+        edit = self._add(
+            "&Edit",
+            [draw.undo, draw.redo],
+            [draw.copy, draw.paste],
+            [draw.pen, draw.eraser],
+            [draw.clear, draw.random_digit],
+            [draw.previous, draw.next],
+        )
+        # A disabled menu's shortcuts rest, so keys on another tab cannot change the drawing.
+        tabs.currentChanged.connect(lambda: edit.setEnabled(tabs.currentWidget() is draw))
+        self._add("&Training", [train.start, train.pause, train.stop])
+        keeping = [train.rename, train.delete, self.deleted.menuAction()]
+        self._add("&Run", [train.use, train.refit], keeping, [train.add]).aboutToShow.connect(
+            self._list_deleted
+        )
+        pages = [
+            command(self, f"&{name}", partial(tabs.setCurrentIndex, place), f"Ctrl+{place + 1}")
+            for place, name in enumerate(map(tabs.tabText, range(tabs.count())))
+        ]
+        pages[2].setText("D&ata")
+        self._add("&View", pages)
+        shortcuts = command(
+            self, "&Keyboard Shortcuts", lambda: boxes.show_shortcuts(window, self._all), "F1"
+        )
+        about = command(
+            self,
+            "&About Digitpad",
+            lambda: boxes.show_about(window, session.store, train.choices.found),
+        )
+        self._add("&Help", [shortcuts, about])
+
+    def _add(self, title: str, *groups: Iterable[QAction]) -> QMenu:
+        self._all.append(menu := self._window.menuBar().addMenu(title))
+        for group in groups:
+            if menu.actions():
+                menu.addSeparator()
+            menu.addActions(list(group))
+        return menu
+
+    def _list_recent(self) -> None:
+        recent = self._session.preferences.recent
+        _fill(
+            self.recent, [(str(path), partial(self._session.open_table, path)) for path in recent]
+        )
+
+    def _list_deleted(self) -> None:
+        runs = self._session.store.deleted()
+        _fill(
+            self.deleted,
+            [
+                (f"{run.record.name} ({run.record.score})", partial(self._train.restore, run))
+                for run in runs
+            ],
+        )
+
+
+def _fill(menu: QMenu, entries: list[Remedy]) -> None:
+    menu.clear()
+    for title, respond in entries:
+        menu.addAction(command(menu, menu_text(title), respond))
+    menu.setEnabled(bool(entries))

@@ -1,0 +1,146 @@
+"""The main window: its tabs, and what passes between them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget
+
+from digitpad.data.page import DataPage
+from digitpad.draw.page import DrawPage
+from digitpad.draw.pasting import paths_in, picture_in
+from digitpad.export.dialog import ExportDialog
+from digitpad.shell.menus import Menus
+from digitpad.state.session import Session
+from digitpad.train.page import TrainPage
+from digitpad.widgets import theme
+from digitpad.widgets.dialogs import message_box
+from digitpad.widgets.lazy import Lazy
+from engine.analysis.examples import Example
+from engine.runs.run import Run
+
+QUIT_QUESTIONS = (
+    ("A model is still training.", "Save it so far and quit", "Keep training"),
+    ("A trained model has not been saved.", "Quit and lose it", "Go back"),
+    ("The submission is not written yet.", "Quit without it", "Wait"),
+)
+
+
+class Window(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._accepted: set[str] = set()  # the losses that the user has agreed to, in order to quit
+        self.draw, self.train = DrawPage(session), TrainPage(session)
+        self.data = Lazy(lambda: DataPage(session))
+        self.export = ExportDialog(self, session)
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("pages")
+        self.tabs.tabBar().setAccessibleName("Pages")
+        for title, page in (("Draw", self.draw), ("Train", self.train), ("Data", self.data)):
+            self.tabs.addTab(page, title)
+        self.setCentralWidget(self.tabs)
+        self.menus = Menus(self, session, self.tabs, self.draw, self.train)
+        self.setWindowTitle("Digitpad")
+        self.setWindowIcon(theme.icon("digitpad"))
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(session.preferences.geometry):
+            self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - QSize(0, 40)))
+        self.draw.canvas.setFocus()
+
+        self.draw.ready.connect(self.train.choices.find_devices)
+        self.draw.browse.triggered.connect(self._show_draw)
+        self.train.run_used.connect(self._draw_with)
+        self.train.export_requested.connect(self._export)
+        self.train.attention_needed.connect(self._show_train)
+        self.train.training.began.connect(self._show_train)
+        self.train.training.failed.connect(self._stay_open)  # so that the reason is seen
+        self.train.training.state_changed.connect(self._quit_if_saved)
+        self.export.training_wanted.connect(self._train_on)
+        session.example_opened.connect(self._open_example)
+        session.loader.began.connect(self._follow_loading)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(paths_in(event.mimeData())) or event.mimeData().hasImage())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        if picture := picture_in(event.mimeData()):
+            self._show_draw()
+            self.draw.open_picture(picture)
+        elif paths := paths_in(event.mimeData()):
+            # Kaggle's files are often dropped together.
+            path = min(paths, key=lambda path: "train" not in path.name.lower())
+            if self.tabs.currentWidget() is self.data:
+                self.data.view.open(path)
+            else:
+                self.session.open_table(path)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.session.refresh_runs()  # the command line may have added some
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # Closing a second time does not wait: the last finished epoch is kept in any case.
+        at_stake = (self.train.training.active, self.train.unsaved.waiting, self.export.busy)
+        for is_at_stake, question in zip(at_stake, QUIT_QUESTIONS, strict=True):
+            if is_at_stake and question[0] not in self._accepted:
+                event.ignore()
+                self._ask(*question)
+                return
+        self.session.preferences.geometry = self.saveGeometry()
+
+    def _show_draw(self) -> None:
+        self.tabs.setCurrentWidget(self.draw)
+        self.draw.canvas.setFocus()
+
+    def _show_train(self) -> None:
+        self.tabs.setCurrentWidget(self.train)
+
+    def _follow_loading(self) -> None:
+        if self.tabs.currentWidget() is self.draw:
+            self._show_train()
+
+    def _draw_with(self, run: Run) -> None:
+        self.draw.use_run(run)
+        self._show_draw()
+
+    def _open_example(self, example: Example, run: Run | None) -> None:
+        self.export.reject()
+        if run:
+            self.draw.use_run(run)
+        self._show_draw()
+        self.draw.open_example(example)
+
+    def _export(self) -> None:
+        self.export.present(self.train.run)
+
+    def _train_on(self, table: Path | None) -> None:
+        self._show_train()
+        if table:
+            self.session.open_table(table)
+        else:
+            self.train.open_table.trigger()
+
+    def _ask(self, problem: str, leaving: str, staying: str) -> None:
+        question = message_box(self, "Quit Digitpad?", problem)
+        role = QMessageBox.ButtonRole
+        leave = question.addButton(leaving, role.AcceptRole)
+        question.setEscapeButton(stay := question.addButton(staying, role.RejectRole))
+        question.setDefaultButton(stay)
+        leave.clicked.connect(lambda: self._stop_and_quit(problem))
+        stay.clicked.connect(self._stay_open)
+        question.open()
+
+    def _stop_and_quit(self, problem: str) -> None:
+        self._accepted.add(problem)
+        self.train.training.stop()
+        self._quit_if_saved()
+
+    def _quit_if_saved(self) -> None:
+        if self._accepted and not self.train.training.active:
+            self.close()
+
+    def _stay_open(self) -> None:
+        self._accepted.clear()

@@ -1,0 +1,1 @@
+"""What the views show and change. Nothing here is a widget."""

@@ -1,0 +1,1 @@
+"""Tables and sentences that the window and the commands share."""

@@ -1,0 +1,1 @@
+"""Child processes, their transport, and the job slot."""

@@ -1,0 +1,99 @@
+"""A worker process: runs the jobs that arrive on stdin, and writes their events to stdout."""
+
+import os
+import pickle
+import shutil
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from queue import SimpleQueue
+from typing import IO, Literal
+from weakref import WeakValueDictionary
+
+from digitpad.workers.transport import HEADER, packed
+from engine.errors import DigitpadError
+from engine.progress import Control
+
+Command = Literal["pause", "resume", "stop"]
+
+
+@dataclass(frozen=True)
+class Order:
+    number: int
+    call: bytes  # a packed job and its arguments, opened only when its turn comes
+    controlled: bool
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The last message of every job."""
+
+    error: DigitpadError | None = None
+    trace: str = ""  # of an unexpected error
+
+
+def _listen(source: IO[bytes], orders: SimpleQueue[tuple[Order, Control]], scratch: str) -> None:
+    controls: WeakValueDictionary[int, Control] = WeakValueDictionary()
+    try:
+        while size := int.from_bytes(source.read(HEADER)):
+            message: Order | tuple[int, Command] = pickle.loads(source.read(size))
+            if isinstance(message, Order):
+                orders.put((message, controls.setdefault(message.number, Control())))
+            elif control := controls.get(message[0]):
+                getattr(control, message[1])()
+    finally:
+        # The pipe closes when the window ends, however it ends.
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(0)
+
+
+def _until_stopped(events: Iterator[object], control: Control) -> Iterator[object]:
+    with suppress(StopIteration):
+        while not control.stopped:
+            yield next(events)
+
+
+def _replies(order: Order, control: Control, scratch: str) -> Iterator[bytes]:
+    try:
+        job, arguments = pickle.loads(order.call[HEADER:])
+        if order.controlled:
+            events = job(*arguments, control=control)
+        else:
+            events = _until_stopped(job(*arguments), control)
+        for event in events:
+            yield packed(event, scratch)
+    except DigitpadError as error:
+        yield packed(Ended(error))
+    except MemoryError:
+        yield packed(Ended(DigitpadError("The computer ran out of memory. Close other programs.")))
+    except Exception as error:
+        surprise = DigitpadError(f"Something unexpected went wrong: {error!r}")
+        yield packed(Ended(surprise, traceback.format_exc()))
+    else:
+        yield packed(Ended())
+
+
+def main(niceness: str, scratch: str, *modules: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(int(niceness))
+    # The pipes move out of the way of libraries that print, or that touch stdin as they load.
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    orders: SimpleQueue[tuple[Order, Control]] = SimpleQueue()
+    listener = threading.Thread(target=_listen, args=(source, orders, scratch), daemon=True)
+    listener.start()
+    for module in modules:
+        import_module(module)
+    with suppress(BrokenPipeError):  # the listener is about to find that the window has gone
+        while True:
+            for reply in _replies(*orders.get(), scratch):
+                sink.write(reply)
+                sink.flush()
+    listener.join()

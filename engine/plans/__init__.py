@@ -1,0 +1,1 @@
+"""What to train and how, as plain data. Nothing here imports torch."""
