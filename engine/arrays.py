@@ -1,6 +1,9 @@
-"""Names for the arrays that pass between the parts."""
+"""Names for the arrays and numbers that pass between the parts."""
+
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
 SIDE = 28
@@ -14,3 +17,8 @@ Rows = NDArray[np.int64]  # positions in a table, from 0
 Hashes = NDArray[np.uint64]  # one for each image
 Probabilities = NDArray[np.float32]  # (..., 10)
 Weights = dict[str, NDArray[np.generic]]
+
+# The bounds are checked when a stored file is decoded.
+Share = Annotated[float, Meta(ge=0, le=1)]
+Amount = Annotated[float, Meta(ge=0, le=1e12)]
+Count = Annotated[int, Meta(ge=0, le=10**12)]

@@ -2,13 +2,16 @@
 
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import IO
 
-from engine.errors import explained
+from engine.errors import explained, is_held
+
+RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5, 1)
 
 # A wheel installs the assets inside the engine; in a clone they lie beside it.
 _installed = Path(__file__).with_name("assets")
@@ -25,9 +28,21 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            moved(draft, path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def moved(source: Path, target: Path) -> Path:
+    """Rename, and wait for a virus scanner: on Windows it holds what has just been written."""
+    for wait in RETRY_SECONDS:
+        try:
+            return source.replace(target)
+        except OSError as error:
+            if not is_held(error):
+                raise
+            time.sleep(wait)
+    return source.replace(target)
 
 
 def free_name(path: Path) -> Path:

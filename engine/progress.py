@@ -2,27 +2,58 @@
 
 import threading
 import time
+from collections.abc import Generator
 from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from engine.arrays import Amount, Share
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Progress:
     fraction: float
+
+
+@dataclass(frozen=True)
+class TrainingProgress(Progress):
     epoch: int  # the one under way, from 1
     epochs: int
     images_per_second: float
     seconds_left: float
 
 
+Working = Generator[Progress, None, Result]
+
+
+def within(start: float, end: float, work: Working[Result]) -> Working[Result]:
+    """Report one part of a job as the stretch of the whole from `start` to `end`."""
+    while True:
+        try:
+            progress = next(work)
+        except StopIteration as finished:
+            return cast(Result, finished.value)
+        yield Progress(start + (end - start) * progress.fraction)
+
+
+def result_of(work: Working[Result]) -> Result:
+    while True:
+        try:
+            next(work)
+        except StopIteration as finished:
+            return cast(Result, finished.value)
+
+
 @dataclass(frozen=True)
 class CurvePoint:
     """Training figures are over the batches since the last point; validation uses all its rows."""
 
-    epoch: float
-    training_loss: float
-    training_accuracy: float
-    validation_loss: float | None
-    validation_accuracy: float | None
+    epoch: Amount
+    training_loss: Amount
+    training_accuracy: Share
+    validation_loss: Amount | None
+    validation_accuracy: Share | None
 
 
 def best_epoch(history: list[CurvePoint]) -> int | None:

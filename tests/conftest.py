@@ -6,9 +6,9 @@ import pytest
 
 from digitpad.cli import commands
 from engine.data.reading import read_table
-from engine.jobs import reading, training
-from engine.progress import Control
+from engine.data.source import Mnist
 from engine.runs.store import Store
+from tests.jobs import read_page, train_on
 from tests.tables import write_table
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -23,12 +23,12 @@ def store(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def mnist():
-    return read_table(None, "train")
+    return read_table(Mnist())
 
 
 @pytest.fixture(scope="session")
 def mnist_test():
-    return read_table(None, "test")
+    return read_table(Mnist("test"))
 
 
 @pytest.fixture
@@ -45,9 +45,7 @@ def train(store, kaggle):
     """Train a small real model, and return its run."""
 
     def train(model="mlp", recipe="quick", data=kaggle / "train.csv", device="cpu", **chosen):
-        request = training.Request(model, recipe, {"epochs": 4, "batch_size": 64} | chosen, device)
-        *_, run = training.train(store, data, request, control=Control())
-        return run
+        return train_on(data, model, recipe, device, **{"epochs": 4, "batch_size": 64} | chosen)
 
     return train
 
@@ -55,7 +53,7 @@ def train(store, kaggle):
 @pytest.fixture
 def read(store):
     """Read a drawing or a picture with the built-in CNN."""
-    return lambda page: next(reading.read(page, [store.find("builtin-cnn")]))
+    return read_page
 
 
 @pytest.fixture

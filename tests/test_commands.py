@@ -83,8 +83,9 @@ def test_a_submission_keeps_the_test_files_ids(command, train, kaggle):
         assert message in command("submit", run, "ids.csv", status=2)
 
 
-@pytest.mark.parametrize("name", ["train.csv", "test.csv"])
-def test_a_submission_never_replaces_a_table(command, train, kaggle, name):
+@pytest.mark.parametrize("name", ["train.csv", "test.csv", "notes.py"])
+def test_a_submission_replaces_no_other_file(command, train, kaggle, name):
+    (kaggle / "notes.py").write_text("x = 1")
     before = (kaggle / name).read_bytes()
     assert "left alone" in command("submit", train().id, kaggle, "-o", kaggle / name, status=2)
     assert (kaggle / name).read_bytes() == before

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from engine.api.scoring import Evaluation
 from engine.errors import DigitpadError
-from engine.jobs import scoring
 from engine.runs.run import Run
 from tests.damage import damaged
+from tests.jobs import evaluate
 from tests.tables import write_table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
@@ -104,7 +105,7 @@ def test_a_run_in_the_first_format_opens_whole(command, mnist_test, tmp_path):
     validation = run.validation()
     assert (run.record.name, len(run.history()), run.record.training_rows) == ("Format 1", 12, 1980)
     path = write_table(tmp_path / "again.csv", validation.images, validation.labels)
-    *_, evaluation = scoring.evaluate(run, path, "cpu")
+    evaluation = evaluate(run, path)
     assert evaluation.predictions.probabilities == pytest.approx(validation.probabilities, abs=1e-4)
 
 
@@ -125,6 +126,17 @@ def test_any_damage_to_a_run_gives_answers_or_the_expected_error(tmp_path, mnist
         path.write_bytes(data)
         with suppress(DigitpadError):
             run = Run.open(path.parent)
-            run.history(), scoring.Evaluation.of(run.validation())
-            *_, evaluation = scoring.evaluate(run, table, "cpu")
+            run.history(), Evaluation.of(run.validation())
+            evaluation = evaluate(run, table)
             assert len(evaluation.predictions.rows) == 3
+
+
+def test_ctrl_c_during_start_up_is_quiet(pytestconfig):
+    script = (
+        "import os, runpy, sys; sys.argv[1:] = ['runs']; "
+        "sys.addaudithook(lambda name, what: name == 'import' and what[0] == 'typer' "
+        "and os.kill(os.getpid(), 2)); runpy.run_module('digitpad', run_name='__main__')"
+    )
+    command = [sys.executable, "-c", script]
+    ended = subprocess.run(command, capture_output=True, cwd=pytestconfig.rootpath)
+    assert (ended.returncode, ended.stderr) == (130, b"")

@@ -13,11 +13,19 @@ import typer
 from typer import Argument, Option
 
 from digitpad.cli.printing import Printer, harmless
+from engine.api.reading import ReadFiles
+from engine.api.request import Event, Request
+from engine.api.scoring import Evaluate, SeenTestImagesError, Submit
+from engine.api.tables import OpenTable
+from engine.api.training import Train
+from engine.data.source import Mnist, Role, Source, TableFile
 from engine.errors import DigitpadError
-from engine.jobs import reading, scoring, tables, training
+from engine.jobs.dispatch import perform
+from engine.plans.recipes import Choices
 from engine.plans.settings import DeviceChoice, Model, RecipeName, parse_widths
-from engine.progress import Control
+from engine.progress import Control, Progress
 from engine.runs.drafts import UnsavedRunError
+from engine.runs.run import Run
 from engine.runs.store import Store
 
 commands = typer.Typer(
@@ -39,16 +47,19 @@ def inspect(
     json: Json = False,
 ) -> None:
     """Check a table, and say what it holds."""
-    Printer(json).table(tables.open_table(data, "train"))
+    Printer(json).table(_perform(OpenTable(_source(data))))
 
 
 @commands.command()
 def train(
     data: Annotated[Path | None, Argument(help="Default: MNIST's training rows.")] = None,
-    model: Model = "cnn",
-    recipe: RecipeName = "standard",
+    model: Model = Choices.model,
+    recipe: RecipeName = Choices.recipe,
+    plan: Annotated[
+        str | None, Option(metavar="RUN", help="Follow this run's plan, not a recipe.")
+    ] = None,
     validation: Annotated[float | None, Option(help="Share of the rows to hold out.")] = None,
-    seed: int = 0,
+    seed: int | None = None,
     device: Device = "auto",
     refit: Annotated[bool, Option("--refit", help="Then train again on every row.")] = False,
     epochs: int | None = None,
@@ -64,7 +75,7 @@ def train(
     options = {
         "validation": validation,
         "seed": seed,
-        "styles": styles,
+        "styles": styles or None,
         "epochs": epochs,
         "batch_size": batch_size,
         "learning_rate": learning_rate,
@@ -73,8 +84,14 @@ def train(
         "augmentation": augmentation,
     }
     chosen = {name: value for name, value in options.items() if value is not None}
-    request, control = training.Request(model, recipe, chosen, device), Control()
-    events = training.train(Store.default(), data, request, refit, control=control)
+    stored = _find(plan).record.plan if plan else None
+    if plan and not stored:
+        raise DigitpadError(f"Run {plan} was not trained from the start, so it has no plan.")
+    request, control = (
+        Train(_source(data), Choices(model, recipe, chosen, stored), device, refit),
+        Control(),
+    )
+    events = perform(request, Store.default(), control)
     try:
         Printer(json).training(_stoppable(events, control))
     except UnsavedRunError as error:
@@ -101,7 +118,7 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Score a run on the rows of a labelled table that it did not train on."""
-    Printer(json).evaluation(scoring.evaluate(Store.default().find(run), data, device))
+    Printer(json).evaluation(_perform(Evaluate(_find(run), _source(data, "test"), device)))
 
 
 @commands.command()
@@ -116,10 +133,10 @@ def submit(
     json: Json = False,
 ) -> None:
     """Write a Kaggle submission."""
-    events = scoring.submit(Store.default().find(run), test, output, allow_seen, device)
+    events = _perform(Submit(_find(run), TableFile(test, "test"), output, allow_seen, device))
     try:
         Printer(json).submitted(events)
-    except scoring.SeenTestImagesError as error:
+    except SeenTestImagesError as error:
         raise DigitpadError(f"{error} To write the file anyway, add --allow-seen.") from error
 
 
@@ -130,10 +147,22 @@ def read(
     json: Json = False,
 ) -> None:
     """Read handwritten digits, as the canvas does."""
-    Printer(json).readings(reading.read_files(files, Store.default().find(run)))
+    Printer(json).readings(_perform(ReadFiles(tuple(files), _find(run))))
 
 
-def _stoppable(events: Iterator[training.Event], control: Control) -> Iterator[training.Event]:
+def _perform(request: Request[Event]) -> Iterator[Event | Progress]:
+    return perform(request, Store.default())
+
+
+def _find(run: str) -> Run:
+    return Store.default().find(run)
+
+
+def _source(data: Path | None, of_mnist: Role = "train") -> Source:
+    return TableFile(data.absolute()) if data else Mnist(of_mnist)
+
+
+def _stoppable(events: Iterator[Event], control: Control) -> Iterator[Event]:
     """Once training is under way, let the first Ctrl+C stop it and a second abandon it."""
 
     def stop(*_: object) -> None:

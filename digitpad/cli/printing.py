@@ -9,20 +9,25 @@ from typing import TypeVar, cast
 from rich import box, progress, table
 from rich.console import Console
 
-from digitpad.text import tables
+from digitpad.text import sentences, tables, wording
+from digitpad.text.reproduction import command_line
 from digitpad.text.tables import Table
 from digitpad.text.wording import cell_text, counted, duration, pace
 from engine.analysis.answers import Answer, percent
-from engine.jobs.reading import FileReading, Reading
-from engine.jobs.scoring import Evaluation, Submitted
-from engine.jobs.tables import OpenedTable
-from engine.jobs.training import Event, Started
-from engine.progress import CurvePoint, Progress
-from engine.runs.reproduction import command_line
+from engine.api.reading import FileReading, Reading
+from engine.api.scoring import Evaluation, Submitted
+from engine.api.tables import OpenedTable
+from engine.api.training import Started, TrainingEvent
+from engine.progress import CurvePoint, Progress, TrainingProgress
 from engine.runs.run import Run
 from engine.runs.store import Listing
 
 Result = TypeVar("Result")
+
+RECORD_KEYS = (
+    *("name", "created", "origin", "parents", "refit_of", "device", "training_rows"),
+    *("train_seconds", "stopped", "validation_accuracy", "validation_rows"),
+)
 
 
 def harmless(text: str) -> str:
@@ -38,7 +43,7 @@ class Printer:
             for stderr in (False, True)
         )
 
-    def table(self, events: Iterable[float | OpenedTable]) -> None:
+    def table(self, events: Iterable[Progress | OpenedTable]) -> None:
         opened = self._outcome("Reading", events)
         summary, survey = opened.table.summary, opened.survey
         data = asdict(summary) | {
@@ -54,16 +59,18 @@ class Printer:
         self._say(data, *lines, f"Fingerprint: {summary.fingerprint}")
         self._grid(tables.groups(survey))
 
-    def training(self, events: Iterable[Event]) -> None:
+    def training(self, events: Iterable[Progress | TrainingEvent]) -> None:
         task = (bar := self._bar()).add_task("", total=1)
         try:
             for event in events:
                 match event:
                     case Started():
                         text = f"Training {event.name} on {event.data}, using {event.device}"
-                        self._say({"event": "started", **asdict(event)}, text)
+                        facts = {"name": event.name, "data": event.data, "device": event.device}
+                        settings = asdict(event.plan.settings)
+                        self._say({"event": "started", **facts, "settings": settings}, text)
                         bar.start()
-                    case Progress():
+                    case TrainingProgress():
                         bar.update(task, completed=event.fraction, description=pace(event))
                     case CurvePoint():
                         self._say({"event": "point", **asdict(event)})
@@ -84,7 +91,7 @@ class Printer:
         for problem in listing.problems:
             self.err.print(harmless(problem), soft_wrap=True)
 
-    def evaluation(self, events: Iterable[float | Evaluation]) -> None:
+    def evaluation(self, events: Iterable[Progress | Evaluation]) -> None:
         evaluation = self._outcome("Scoring", events)
         predictions, scores = evaluation.predictions, evaluation.scores
         data = {
@@ -93,22 +100,22 @@ class Printer:
             "accuracy": None,
         }
         if scores is None:
-            self._say(data, tables.scope(evaluation))
+            self._say(data, sentences.scope(evaluation))
             return
         suspects = [predictions.example(place).row for place in predictions.likely_wrong_labels()]
         confusion = predictions.confusion.tolist()
         self._say(
             {**data, **asdict(scores), "confusion": confusion, "likely_wrong_labels": suspects},
-            tables.scope(evaluation),
-            f"Accuracy {percent(scores.accuracy)} (95% interval {tables.span(scores.interval)})",
-            f"Loss {scores.loss:.4f}, Cohen's kappa {tables.kappa(scores)}",
+            sentences.scope(evaluation),
+            f"Accuracy {percent(scores.accuracy)} (95% interval {wording.span(scores.interval)})",
+            f"Loss {scores.loss:.4f}, Cohen's kappa {wording.kappa(scores)}",
             f"Rows whose labels are likeliest to be wrong: {', '.join(map(str, suspects[:10]))}",
         )
         self._grid(tables.digit_scores(scores))
         self._grid(tables.confusion([[count or "." for count in row] for row in confusion]))
         self._grid(tables.confused_pairs(scores))
 
-    def submitted(self, events: Iterable[float | Submitted]) -> None:
+    def submitted(self, events: Iterable[Progress | Submitted]) -> None:
         submitted = self._outcome("Exporting", events)
         unsure = [example.row for example in submitted.least_certain]
         data = {
@@ -119,16 +126,17 @@ class Printer:
         self._say(
             {**data, "digit_counts": submitted.digit_counts, "least_certain": unsure},
             f"Wrote {counted(submitted.rows, 'row')} to {submitted.file}",
-            tables.expectation(submitted),
+            sentences.expectation(submitted),
             f"Least certain rows: {', '.join(map(str, unsure[:10]))}",
         )
         self._grid(Table(["Read as", *"0123456789"], [["Rows", *submitted.digit_counts]]))
 
-    def readings(self, readings: Iterable[FileReading]) -> None:
+    def readings(self, readings: Iterable[Progress | FileReading]) -> None:
         rows = []
         try:
             for each in readings:
-                rows.append(self._reading(each))
+                if isinstance(each, FileReading):
+                    rows.append(self._reading(each))
         finally:  # a bad file does not cost the answers before it
             self._grid(Table(["File", "Read as", "Confidence", "Label"], rows))
 
@@ -141,12 +149,12 @@ class Printer:
         confidence = "not sure this is a digit" if doubtful else least
         return [each.file.name, text, confidence, "" if each.label is None else each.label]
 
-    def _outcome(self, doing: str, events: Iterable[float | Result]) -> Result:
+    def _outcome(self, doing: str, events: Iterable[Progress | Result]) -> Result:
         with self._bar() as bar:
             task = bar.add_task(doing, total=1)
             for event in events:
-                if isinstance(event, float):
-                    bar.update(task, completed=event)
+                if isinstance(event, Progress):
+                    bar.update(task, completed=event.fraction)
         return cast(Result, event)
 
     def _bar(self) -> progress.Progress:
@@ -172,10 +180,16 @@ class Printer:
 
 
 def _described(run: Run) -> dict[str, object]:
-    record = asdict(run.record)
-    del record["architecture"]
-    record["command"] = command_line(record.pop("arguments"))
-    return {"run": run.id, "folder": str(run.folder), "builtin": run.builtin, **record}
+    record = run.record
+    return {
+        "run": run.id,
+        "folder": str(run.folder),
+        "builtin": run.builtin,
+        **{name: getattr(record, name) for name in RECORD_KEYS},
+        "settings": asdict(record.plan.settings) if record.plan else None,
+        "data": asdict(record.data),
+        "command": command_line(run),
+    }
 
 
 def _saved(run: Run) -> str:

@@ -12,9 +12,9 @@ from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, button, choice, c
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.table import TablePanel
 from engine.analysis.examples import Example
+from engine.api.tables import OpenedTable
 from engine.arrays import DIGITS, PIXELS, Rows
 from engine.data.table import DigitTable
-from engine.jobs.tables import OpenedTable
 
 FIRST_ROWS = 100
 

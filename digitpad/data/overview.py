@@ -9,7 +9,7 @@ from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import MARGIN, ElidedLabel, column, row
 from digitpad.widgets.saving import png_button
 from engine.analysis.examples import Example
-from engine.jobs.tables import OpenedTable
+from engine.api.tables import OpenedTable
 
 
 class Overview(QWidget):

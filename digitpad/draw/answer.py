@@ -22,8 +22,8 @@ from digitpad.widgets.parts import (
 )
 from digitpad.widgets.run_picker import RunPicker
 from engine.analysis.answers import Answer, percent
+from engine.api.reading import Reading
 from engine.arrays import Probabilities
-from engine.jobs.reading import Reading
 from engine.plans.settings import MODELS, Model
 from engine.runs.run import Run
 
@@ -49,11 +49,11 @@ class Slot(QWidget):
 
     @property
     def model(self) -> Model:
-        return self.run.record.settings.model
+        return self.run.record.model
 
     def offer_runs(self) -> None:
         remembered = self._session.preferences.get(self._preference)
-        self.picker.offer(self._session.runs, remembered, f"builtin-{self._usual}")
+        self.picker.offer(self._session.runs.all, remembered, f"builtin-{self._usual}")
 
     def show_opinion(self, probabilities: Probabilities | None) -> None:
         self.heading.setText(self.model.upper())

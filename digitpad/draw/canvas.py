@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QPointerEvent,
     QPointingDevice,
     QSinglePointEvent,
     QTabletEvent,
@@ -120,6 +121,8 @@ class Canvas(QWidget):
 
     def _point(self, event: QSinglePointEvent) -> None:
         event.accept()  # or Qt repeats a pen's event as a mouse's
+        if _on_screen(event):  # Windows repeats each touch as a mouse's event, accepted or not
+            return
         if event.isEndEvent():
             self._lift()
         elif event.button() == Qt.MouseButton.NoButton:
@@ -191,6 +194,6 @@ def _inside(cell: QPointF) -> QPointF:
     return QPointF(min(max(cell.x(), 0), SIDE), min(max(cell.y(), 0), SIDE))
 
 
-def _on_screen(event: QTouchEvent) -> bool:
+def _on_screen(event: QPointerEvent) -> bool:
     """A finger on a touchpad moves the mouse, and must not draw as well."""
     return event.deviceType() == QInputDevice.DeviceType.TouchScreen

@@ -3,14 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence, QResizeEvent
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from digitpad.draw.answer import AnswerPanel
 from digitpad.draw.boxes import Frame
 from digitpad.draw.canvas import Canvas
-from digitpad.draw.live import LiveReader
 from digitpad.draw.pasting import picture_in
 from digitpad.draw.picture_view import PictureView
 from digitpad.state.history import History
@@ -27,13 +26,12 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
-from digitpad.workers.slot import Errand
 from engine.analysis.examples import Example
+from engine.api.reading import OpenPicture, Read, Reading
+from engine.api.tables import RandomDigit
 from engine.errors import DigitpadError
 from engine.ink.drawing import Drawing
 from engine.ink.picture import SUFFIXES, Picture
-from engine.jobs import reading, tables
-from engine.jobs.reading import Reading
 from engine.plans.settings import MODELS
 from engine.runs.run import Run
 
@@ -49,8 +47,8 @@ class DrawPage(QWidget):
         super().__init__()
         self._session = session
         self._examples: list[Example] = []
-        self._opening = Errand(session.workers.files)
-        self._fetching = Errand(session.workers.predictor)
+        self._opening = session.slot(session.workers.files)
+        self._fetching = session.slot(session.workers.predictor)
         self._place = 0  # of the digit whose bars are shown
         self.loaded = self.doubtful = False
         self.reading, self.history = NOTHING, History()
@@ -58,35 +56,42 @@ class DrawPage(QWidget):
         self.answer, self.notice = AnswerPanel(session), Notice()
         self.caption = ElidedLabel(HINT, "muted")
         self.caption.setAlignment(CENTRE)
-        self.reader = LiveReader(session.workers.predictor)
+        self.reader = session.slot(session.workers.predictor)
         self._rest = QTimer(self, singleShot=True, interval=DOUBT_MS)
+        self._asking = QTimer(self, singleShot=True)  # so that a burst of moves is read once
+        self._failure: DigitpadError | None = None
         self._make_commands()
         self._lay_out()
 
         self.history.replaced.connect(self._start_over)
-        for errand in (self._opening, self._fetching):
-            self.history.changed.connect(errand.cancel)  # it must not replace what came since
-            errand.failed.connect(self.notice.warn)
+        for slot in (self._opening, self._fetching):
+            self.history.changed.connect(slot.cancel)  # it must not replace what came since
+            slot.failed.connect(self.notice.warn)
         self._fetching.reported.connect(self.open_example)
         self.history.changed.connect(self._read)
         self.canvas.pen_moved.connect(self._rest.start)
+        self._asking.timeout.connect(self._ask)
         self._rest.timeout.connect(self._show)
         for view in (self.canvas, self.picture):
             view.digit_clicked.connect(self._select)
         self.answer.models_changed.connect(self._read_afresh)
         self._opening.reported.connect(self.history.load)
         self._opening.busy_changed.connect(self._describe)
-        self.reader.answered.connect(self._accept)
+        self.reader.reported.connect(self._accept)
         self.reader.failed.connect(self._fail)
-        session.runs_changed.connect(self._offer_runs)
+        session.runs.changed.connect(self._offer_runs)
         self._offer_runs()
 
     @property
     def pen_is_active(self) -> bool:
         return self.canvas.pen_down or self._rest.isActive()
 
+    @property
+    def busy(self) -> bool:
+        return self.reader.busy or self._asking.isActive()
+
     def use_run(self, run: Run) -> None:
-        self.answer.slots[MODELS.index(run.record.settings.model)].picker.choose(run)
+        self.answer.slots[MODELS.index(run.record.model)].picker.choose(run)
 
     def open_example(self, example: Example) -> None:
         self._examples.append(example := replace(example, image=example.image.copy()))
@@ -94,7 +99,12 @@ class DrawPage(QWidget):
 
     def open_picture(self, source: Path | bytes) -> None:
         self.notice.hide()
-        self._opening.start(reading.open_picture, source)
+        self._opening.start(OpenPicture(source))
+
+    def setVisible(self, visible: bool) -> None:
+        for group in self._groups:
+            group.setEnabled(visible)
+        super().setVisible(visible)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # The card hugs the square canvas, and the bars take the rest.
@@ -120,6 +130,11 @@ class DrawPage(QWidget):
         self.paste = command(self, "P&aste a Picture", self._paste, keys.Paste)
         self.previous = command(self, "Pre&vious Digit", lambda: self._select(self._place - 1), ",")
         self.next = command(self, "&Next Digit", lambda: self._select(self._place + 1), ".")
+        # Keys on another tab must not change the drawing, and macOS ignores a shortcut's context.
+        self._groups = (tools, QActionGroup(self))
+        for action in self.findChildren(QAction, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if not action.actionGroup() and action is not self.browse:
+                self._groups[1].addAction(action)
 
     def _lay_out(self) -> None:
         tools = row(
@@ -141,7 +156,7 @@ class DrawPage(QWidget):
         self.canvas.erasing = self.eraser.isChecked()
 
     def _fetch(self) -> None:
-        self._fetching.start(tables.random_test_digit)
+        self._fetching.start(RandomDigit())
 
     def _browse(self) -> None:
         kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
@@ -164,14 +179,14 @@ class DrawPage(QWidget):
         self._read_afresh()
 
     def _start_over(self) -> None:
-        self.reader.disregard()
+        self.reader.cancel()
         self.notice.hide()
         self._rest.stop()
         self._place = 0
 
     def _read_afresh(self) -> None:
         self.notice.hide()
-        self.reader.disregard()
+        self.reader.cancel()
         self._read()
 
     def _read(self) -> None:
@@ -182,12 +197,17 @@ class DrawPage(QWidget):
         self._surface.setCurrentWidget(self.picture if isinstance(page, Picture) else self.canvas)
         if isinstance(page, Picture):
             self.picture.show_picture(page)
-            page = replace(page, preview=None)  # the models need only the ink
         if not self.loaded:
             self.answer.show_nothing("Loading the models…", "You can start drawing.")
         elif isinstance(page, Drawing) and page.untouched:
             self._accept(NOTHING)
-        self.reader.ask(page, self.answer.runs)
+        self._asking.start()
+
+    def _ask(self) -> None:
+        page = self.history.page
+        if isinstance(page, Picture):
+            page = replace(page, preview=None)  # the models need only the ink
+        self.reader.follow(Read(page, tuple(self.answer.runs)))
 
     def _describe(self) -> None:
         page, text = self.history.page, HINT
@@ -201,6 +221,9 @@ class DrawPage(QWidget):
         self.caption.setText(text)
 
     def _accept(self, answer: Reading) -> None:
+        if self._failure and answer is not NOTHING:
+            self._failure = None
+            self.notice.hide()
         self.reading = answer
         self._show()
         self._finish_loading()
@@ -231,6 +254,7 @@ class DrawPage(QWidget):
 
     def _fail(self, error: DigitpadError) -> None:
         self._accept(NOTHING)
+        self._failure = error
         self.notice.warn(error)
 
     def _finish_loading(self) -> None:

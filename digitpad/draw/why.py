@@ -21,10 +21,8 @@ from digitpad.widgets.parts import (
 )
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.views import Placeholder, Switch
-from digitpad.workers.slot import Errand
+from engine.api.explaining import Explain, Explanation, FindLookAlikes, LayerView, LookAlikes
 from engine.arrays import SIDE, Images
-from engine.jobs import explaining
-from engine.jobs.explaining import Explanation, LayerView, LookAlikes
 from engine.runs.run import Run
 
 REST_MS = 250  # the pen's pause after which it is worth working the reasons out
@@ -35,7 +33,7 @@ class WhyPanel(Card):
         super().__init__()
         self._session = session
         self._subject: tuple[Run, Images, int] | None = None
-        self._errand = Errand(session.workers.files)
+        self._slot = session.slot(session.workers.files)
         self._layers: list[LayerView] = []
         self._timer = QTimer(self, singleShot=True, interval=REST_MS)
         self.heading = ElidedLabel(kind="muted")
@@ -62,8 +60,8 @@ class WhyPanel(Card):
         above = row(self.switch.buttons, (self.heading, 1), png_button("Reasons", self._views))
         self.fill(column(above, (self._views, 1), gap=6))
 
-        self._errand.reported.connect(self._show)
-        self._errand.failed.connect(self._show_failure)
+        self._slot.reported.connect(self._show)
+        self._slot.failed.connect(self._show_failure)
         self._timer.timeout.connect(self._ask)
         self.switch.currentChanged.connect(self._ask)
         self.layer.currentIndexChanged.connect(self._show_layer)
@@ -71,14 +69,14 @@ class WhyPanel(Card):
         self.forget()
 
     def explain(self, run: Run, image: Images, digit: int) -> None:
-        self._errand.cancel()
+        self._slot.cancel()
         if self._subject is None:
             self._views.say("The reasons follow when the pen rests.")
         self._subject = (run, image, digit)
         self._timer.start()
 
     def forget(self) -> None:
-        self._errand.cancel()
+        self._slot.cancel()
         self._subject = None
         self.heading.clear()
         self._views.say("Draw a digit to see why it is read as it is.")
@@ -87,14 +85,14 @@ class WhyPanel(Card):
         self._timer.start()
 
     def _ask(self) -> None:
-        self._errand.cancel()
+        self._slot.cancel()
         if not self._subject or not self.isVisible():
             return
         run, image, digit = self._subject
         if self.switch.currentIndex() == 1:
-            self._errand.start(explaining.look_alikes, self._session.store, run, image)
+            self._slot.start(FindLookAlikes(run, image))
         else:
-            self._errand.start(explaining.explain, run, image, digit)
+            self._slot.start(Explain(run, image, digit))
 
     def _show_failure(self, error: Exception) -> None:
         self._views.say(str(error))
@@ -122,7 +120,7 @@ class WhyPanel(Card):
 
     def _show_layer(self, place: int) -> None:
         if self._subject and 0 <= place < len(self._layers):
-            layer, model = self._layers[place], self._subject[0].record.settings.model
+            layer, model = self._layers[place], self._subject[0].record.model
             self.purpose.setText(layer.purpose)
             self.purpose.setToolTip(layer.purpose)
             self.mosaic.show_colours(mosaic_colours(layer.mosaic, theme.DARK.of(model)))

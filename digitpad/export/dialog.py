@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QWidget
 
 from digitpad.export.summary import ExportSummary
 from digitpad.state.session import Session
-from digitpad.text import tables
+from digitpad.text import sentences
 from digitpad.text.wording import counted
 from digitpad.widgets.dialogs import ask_for_table
 from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
-from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
+from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, holder, row
 from digitpad.widgets.run_picker import RunPicker
-from digitpad.workers.slot import WritingErrand
+from engine.api.scoring import SeenTestImagesError, Submit, Submitted
 from engine.data.locating import find_companion
+from engine.data.source import TableFile
 from engine.errors import DigitpadError
 from engine.files import free_name
-from engine.jobs import scoring
 from engine.runs.run import Run
 
 
@@ -35,13 +35,14 @@ class ExportDialog(QDialog):
         self._suggested = ""
         self._replaceable: Path | None = None
         self._found: Path | None = None
-        self._errand = WritingErrand(session.workers.files, "Exporting")
+        self._slot = session.slot(session.workers.files, "Exporting")
         self.picker, self.notice = RunPicker("Run"), Notice()
         self.test, self.output = QLineEdit(), QLineEdit()
         self.summary = Lazy(lambda: ExportSummary(session))
         self.summary.hide()
         self.test.setPlaceholderText("Kaggle's test.csv")
-        self.bar = JobBar(self._errand)
+        # If Cancel comes too late, the user must still hear that the file was written.
+        self.bar = JobBar(self._slot, lambda: self._slot.tell("stop"))
         self.export = button("Export", self._export, "primary")
         self.export.setDefault(True)
 
@@ -53,12 +54,13 @@ class ExportDialog(QDialog):
             field.setAccessibleName(title)
             field.textChanged.connect(self._enable)
             fields[title] = row((field, 1), button("Browse…", browse))
+        self._form = holder(form(fields))
         heading = Label("Export a Kaggle submission", "title")
         buttons = row((self.bar, 100), STRETCH, button("Close", self.reject), self.export)
         self.setLayout(
             column(
                 heading,
-                form(fields),
+                self._form,
                 self.notice,
                 (self.summary, 100),
                 STRETCH,
@@ -73,24 +75,25 @@ class ExportDialog(QDialog):
         self.test.textChanged.connect(self._suggest_output)
         self.test.textChanged.connect(self.notice.hide)  # its "Export anyway" was for another file
         self.picker.currentIndexChanged.connect(self._enable)
-        self.picker.activated.connect(self.notice.hide)
-        self._errand.reported.connect(self._report)
-        self._errand.failed.connect(self._refuse)
-        self._errand.busy_changed.connect(self._enable)
-        session.runs_changed.connect(self._follow_runs)
+        for result in (self.notice, self.summary):  # they were about another run
+            self.picker.currentIndexChanged.connect(result.hide)
+        self._slot.reported.connect(self._report)
+        self._slot.failed.connect(self._refuse)
+        self._slot.busy_changed.connect(self._enable)
+        session.runs.changed.connect(self._follow_runs)
 
     @property
     def busy(self) -> bool:
-        return self._errand.busy
+        return self._slot.busy
 
     def present(self, selected: Run | None) -> None:
         """Open for the selected run or else the newest, but never for a built-in one."""
         session = self._session
         if not self.busy:
-            own = [run for run in (selected, *session.runs) if run and not run.builtin]
+            own = [run for run in (selected, *session.runs.all) if run and not run.builtin]
             self.picker.setCurrentIndex(-1)
-            self.picker.offer(session.runs, *(run.id for run in own))
-            test = session.opened.test_path if session.opened else None
+            self.picker.offer(session.runs.all, *(run.id for run in own))
+            test = session.table.test.path if session.table.test else None
             if test and test != self._found:
                 self.test.setText(str(test))
             self._found = test
@@ -108,11 +111,12 @@ class ExportDialog(QDialog):
         self.open()
 
     def _follow_runs(self) -> None:
-        self.picker.offer(self._session.runs)
+        self.picker.offer(self._session.runs.all)
         self._enable()
 
     def _enable(self) -> None:
         filled = self.picker.run and self.test.text().strip() and self.output.text().strip()
+        self._form.setEnabled(not self.busy)  # the result must stand under what was exported
         self.export.setEnabled(bool(filled) and not self.busy)
 
     def _suggest_output(self) -> None:
@@ -140,8 +144,11 @@ class ExportDialog(QDialog):
             replace = ("Replace it", lambda: self._replace(output, allow_seen))
             self.notice.inform(f"{output.name} exists already.", replace)
             return
-        arguments = (self.picker.run, _path(self.test), output, allow_seen, self._session.device)
-        self._errand.start(scoring.submit, *arguments)
+        run, test, session = self.picker.run, _path(self.test), self._session
+        assert run
+        self._slot.start(
+            Submit(run, TableFile(test, "test"), output, allow_seen, session.device.choice)
+        )
         self.notice.hide()
         self.summary.hide()
 
@@ -149,12 +156,13 @@ class ExportDialog(QDialog):
         self._replaceable = output
         self._export(allow_seen)
 
-    def _report(self, submitted: scoring.Submitted) -> None:
+    def _report(self, submitted: Submitted) -> None:
         self._replaceable = None
+        self._session.table.choose_test(_path(self.test))
         folder = QUrl.fromLocalFile(submitted.file.parent)
         self.notice.inform(
-            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file.name}. "
-            + tables.expectation(submitted),
+            f"Wrote {counted(submitted.rows, 'row')} to {submitted.file.name} "
+            f"with {submitted.run.record.name}. " + sentences.expectation(submitted),
             ("Open the folder", lambda: QDesktopServices.openUrl(folder)),
         )
         self.summary.fill(lambda view: view.show_submitted(submitted))
@@ -165,7 +173,7 @@ class ExportDialog(QDialog):
         self.open()
 
     def _refuse(self, error: DigitpadError) -> None:
-        if isinstance(error, scoring.SeenTestImagesError):
+        if isinstance(error, SeenTestImagesError):
             anyway = ("Export anyway", lambda: self._export(allow_seen=True))
             self.notice.warn(error, ("Train on train.csv", self._train_instead), anyway)
         else:

@@ -8,7 +8,7 @@ from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, Label, column, row
 from digitpad.widgets.saving import png_button
-from engine.jobs.scoring import Submitted
+from engine.api.scoring import Submitted
 
 
 class ExportSummary(QWidget):
@@ -24,5 +24,5 @@ class ExportSummary(QWidget):
 
     def show_submitted(self, submitted: Submitted) -> None:
         self.inspector.run = submitted.run
-        self.spread.show_spread(submitted.run.record.settings.model, submitted.digit_shares)
+        self.spread.show_spread(submitted.run.record.model, submitted.digit_shares)
         self.gallery.show_list(submitted.least_certain)

@@ -7,39 +7,33 @@ from digitpad.results.compare import Compare
 from digitpad.results.curves import Curves
 from digitpad.results.mistakes import Mistakes
 from digitpad.results.model import ModelView
-from digitpad.results.scored_on import ANOTHER, MNIST_TEST, VALIDATION, ScoredOn
+from digitpad.results.rows_picker import RowsPicker
 from digitpad.results.scores import ScoresView
+from digitpad.state.runs import LIVE
 from digitpad.state.session import Session
-from digitpad.text import tables
+from digitpad.text import sentences, wording
 from digitpad.text.wording import counted, duration
 from digitpad.widgets.lazy import Lazy
+from digitpad.widgets.notice import Remedy
 from digitpad.widgets.parts import RIGHT, Card, ElidedLabel, Label, button_for, column, holder, row
 from digitpad.widgets.views import Placeholder, tab_widget
-from engine.jobs.scoring import Evaluation
-from engine.jobs.training import Started
-from engine.plans.recipes import recipe_of
-from engine.progress import CurvePoint, best_epoch
+from engine.api.scoring import Evaluation
+from engine.data.source import Mnist
+from engine.errors import DigitpadError
+from engine.progress import CurvePoint, Progress, best_epoch
 from engine.runs.run import Run
-
-REMEDIES = {
-    VALIDATION: "Cancel",
-    MNIST_TEST: "Score it on MNIST's test set",
-    ANOTHER: "Choose another table…",
-}
 
 
 class ResultsCard(Card):
-    _run: Run
-    _final_point: CurvePoint | None
-
     def __init__(
         self, session: Session, start: QAction, use: QAction, refit: QAction, export: QAction
     ) -> None:
         super().__init__()
-        self._start = start
+        self._session, self._start = session, start
+        self._final_point: CurvePoint | None = None
         self.title, self.detail = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
         self.score, self.score_kind = Label(kind="figure"), Label(kind="muted")
-        self.scope, self.scored_on = ElidedLabel(kind="muted"), ScoredOn(session)
+        self.scope, self.scored_on = ElidedLabel(kind="muted"), RowsPicker(session.scoring)
         self.curves, self.scores, self.model = Lazy(Curves), Lazy(ScoresView), Lazy(ModelView)
         self.mistakes = Lazy(lambda: Mistakes(session))
         self.compare = Lazy(lambda: Compare(session))
@@ -69,32 +63,47 @@ class ResultsCard(Card):
         self._whole = Placeholder(holder(column(row((names, 1), score), (self.tabs, 1), buttons)))
         self.fill(column(self._whole))
 
-        self.scored_on.waiting.connect(self._show_waiting)
-        self.scored_on.evaluated.connect(self._show_evaluation)
-        self.scored_on.failed.connect(lambda error: self._show_no_scores(str(error), ANOTHER))
+        session.runs.selection_changed.connect(self._show_selected)
+        session.runs.changed.connect(self._fill_compare)
+        session.training.began.connect(self._show_selected)
+        session.training.curve_grew.connect(self._show_live)
+        session.scoring.changed.connect(self._show_scoring)
+        self._show_selected()
 
-    def show_nothing(self) -> None:
-        self.scored_on.forget()
+    def _show_selected(self) -> None:
+        if self._session.runs.key == LIVE:
+            self._show_live()
+        elif run := self._session.runs.selected:
+            try:
+                self._show_run(run)
+            except DigitpadError as error:
+                self._whole.say(str(error))
+        else:
+            self._show_nothing()
+
+    def _show_nothing(self) -> None:
         sentence = "Train a model to see its curves and its mistakes here."
         self._whole.say(sentence, ("Start training", self._start.trigger))
 
-    def show_live(self, live: Started, history: list[CurvePoint]) -> None:
+    def _show_live(self) -> None:
+        live, history = self._session.training.live, self._session.training.history
+        if not live or self._session.runs.key != LIVE:
+            return
+        settings = live.plan.settings
         accuracy = history[-1].validation_accuracy if history else None
         self._show_heading(live.name, ["Training", live.data, live.device], accuracy, "so far")
-        self.curves.fill(
-            lambda view: view.show_history(history, live.settings.epochs, live.settings.model)
-        )
-        self.scored_on.forget()
+        self.curves.fill(lambda view: view.show_history(history, settings.epochs, settings.model))
         self.scored_on.setEnabled(False)
         self.scope.clear()
         watch = ("Watch the curves", lambda: self.tabs.setCurrentIndex(0))
         for view in (*self._scored, *self._finished):
             view.say("This appears when training ends.", watch)
 
-    def show_run(self, run: Run) -> None:
-        record, history, settings = run.record, run.history(), run.record.settings
-        kept = best_epoch(history) if recipe_of(settings).keep_best_epoch else None
-        self._run = run
+    def _show_run(self, run: Run) -> None:
+        record, history = run.record, run.history()
+        assert record.plan
+        settings = record.plan.settings
+        kept = best_epoch(history) if record.plan.method.keep_best_epoch else None
         self._final_point = next((at for at in history[::-1] if kept in (None, at.epoch)), None)
         epochs = counted(settings.epochs, "epoch")
         if record.stopped and history:
@@ -106,49 +115,51 @@ class ResultsCard(Card):
         whose = "of its parent run" if record.refit_of else f"at epoch {kept}" if kept else ""
         self._show_heading(record.name, facts, record.validation_accuracy, whose)
         self.curves.fill(lambda view: view.show_history(history, settings.epochs, settings.model))
-        self.model.fill(lambda view: view.show_record(record))
+        self.model.fill(lambda view: view.show_run(run))
         self.scored_on.setEnabled(True)
-        self.scored_on.show_run(run)
-        self._fill_compare()
+        self._show_scoring()
         for view in self._finished:
             view.reveal()
 
-    def _show_evaluation(self, evaluation: Evaluation) -> None:
-        run, scores, point = self._run, evaluation.scores, self._final_point
+    def _show_scoring(self) -> None:
+        run, scoring = self._session.runs.selected, self._session.scoring
+        another = ("Choose another table…", self.scored_on.browse)
         self._fill_compare()
-        if scores is None and self.scored_on.on_validation:
-            self._show_no_scores(
-                "This run trained on every row, so it has none to validate on.", MNIST_TEST
-            )
-        elif scores is None:
-            self._show_no_scores(tables.scope(evaluation), ANOTHER)
-        else:
-            self.scope.setText("" if self.scored_on.on_validation else tables.scope(evaluation))
-            self.mistakes.fill(lambda view: view.show_run(run, evaluation.predictions))
-            self.scores.fill(lambda view: view.show_scores(scores, point))
-            for view in self._scored:
-                view.reveal()
+        match outcome := scoring.outcome:
+            case Progress():
+                if not outcome.fraction and self.tabs.currentIndex() in (0, 3):
+                    self.tabs.setCurrentIndex(2)  # the tab in view would have nothing to show
+                cancel = ("Cancel", lambda: scoring.choose(None))
+                self._show_no_scores(f"Scoring… {outcome.fraction:.0%}", cancel)
+            case DigitpadError():
+                self._show_no_scores(str(outcome), another)
+            case Evaluation(scores=None) if scoring.source:
+                self._show_no_scores(sentences.scope(outcome), another)
+            case Evaluation(scores=None):
+                self._show_no_scores(
+                    "This run has no rows of its own to validate on.",
+                    ("Score it on MNIST's test set", lambda: scoring.choose(Mnist("test"))),
+                )
+            case Evaluation(predictions, scores) if run and scores:
+                self.scope.setText(sentences.scope(outcome) if scoring.source else "")
+                self.mistakes.fill(lambda view: view.show_run(run, predictions))
+                self.scores.fill(lambda view: view.show_scores(scores, self._final_point))
+                for view in self._scored:
+                    view.reveal()
 
     def _fill_compare(self) -> None:
-        run, rows = self._run, (self.scored_on.table, self.scored_on.on_validation)
-        self.compare.fill(lambda view: view.show_run(run, *rows))
+        if run := self._session.runs.selected:
+            self.compare.fill(lambda view: view.show_run(run, self._session.scoring.source))
 
-    def _show_waiting(self, fraction: float) -> None:
-        if not fraction:
-            self._fill_compare()
-            if self.tabs.currentIndex() in (0, 3):
-                self.tabs.setCurrentIndex(2)  # the tab in view would have nothing to show for it
-        self._show_no_scores(f"Scoring… {fraction:.0%}", VALIDATION)
-
-    def _show_no_scores(self, sentence: str, remedy: int) -> None:
+    def _show_no_scores(self, sentence: str, remedy: Remedy) -> None:
         self.scope.clear()
         for view in self._scored:
-            view.say(sentence, (REMEDIES[remedy], lambda: self.scored_on.choose(remedy)))
+            view.say(sentence, remedy)
 
     def _show_heading(self, name: str, facts: list[str], accuracy: float | None, note: str) -> None:
         self.title.setText(name)
         self.detail.setText(" · ".join(facts))
-        self.score.setText(tables.share(accuracy))
+        self.score.setText(wording.share(accuracy))
         kind = "no validation score" if accuracy is None else f"validation accuracy {note}"
         self.score_kind.setText(kind.strip())
         self._whole.reveal()

@@ -1,7 +1,5 @@
 """The selected run beside others: curves, settings, and head to head."""
 
-from pathlib import Path
-
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from digitpad.results.curves import Curves, Series
@@ -12,6 +10,7 @@ from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.parts import ElidedLabel, column, menu_text, row
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.views import Switch
+from engine.data.source import Source
 from engine.errors import DigitpadError
 from engine.runs.run import Run
 
@@ -24,7 +23,7 @@ class Compare(QWidget):
         self._session = session
         self._shown: object = None
         self._others: list[str] = []  # ids
-        self._rows: tuple[Path | None, bool] = (None, True)
+        self._source: Source | None = None
         self.menu, self.names = QMenu(self), ElidedLabel(kind="muted")
         self.menu.aboutToShow.connect(self._list_runs)
         chooser = QPushButton("Compare with")
@@ -37,21 +36,23 @@ class Compare(QWidget):
         above = row(self.switch.buttons, chooser, (self.names, 1), gap=12)
         self.setLayout(column(above, (self.switch, 1)))
 
-    def show_run(self, run: Run, table: Path | None, prefer_validation: bool) -> None:
-        if (shown := (run, table, prefer_validation, self._session.runs)) == self._shown:
+    def show_run(self, run: Run, source: Source | None) -> None:
+        if (shown := (run, source, self._session.runs.all)) == self._shown:
             return
-        self._run, self._rows, self._shown = run, (table, prefer_validation), shown
+        self._run, self._source, self._shown = run, source, shown
         if len(self._runs()) == 1:
-            self._others = [next(other.id for other in self._session.runs if other.id != run.id)]
+            self._others = [
+                next(other.id for other in self._session.runs.all if other.id != run.id)
+            ]
         self._refresh()
 
     def _runs(self) -> list[Run]:
         chosen = set(self._others) - {self._run.id}
-        return [self._run, *(run for run in self._session.runs if run.id in chosen)]
+        return [self._run, *(run for run in self._session.runs.all if run.id in chosen)]
 
     def _list_runs(self) -> None:
         self.menu.clear()
-        for run in self._session.runs:
+        for run in self._session.runs.all:
             if run.id != self._run.id:
                 action = self.menu.addAction(menu_text(run.record.name))
                 action.setCheckable(True)
@@ -63,25 +64,25 @@ class Compare(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        runs, rows = self._runs(), self._rows
+        runs, source = self._runs(), self._source
         self.names.setText(", ".join(run.record.name for run in runs[1:]))
         try:
             series = [_series(run, runs[:place]) for place, run in enumerate(runs)]
         except DigitpadError as error:
             self.names.setText(str(error))
             series = []
-        epochs = max(run.record.settings.epochs for run in runs)
+        epochs = max((point.epoch for each in series for point in each.history), default=1)
         self.curves.fill(lambda view: view.show_series(series, epochs))
         self.settings.fill(
             lambda view: view.show_table(tables.differences([r.record for r in runs]))
         )
-        self.head_to_head.fill(lambda view: view.compare(runs, *rows))
+        self.head_to_head.fill(lambda view: view.compare(runs, source))
 
 
 def _series(run: Run, earlier: list[Run]) -> Series:
     """A run keeps its model's colour, and takes the next free style of line."""
-    record, model = run.record, run.record.settings.model
-    style = sum(other.record.settings.model == model for other in earlier)
-    if record.settings.validation:
+    record, model = run.record, run.record.model
+    style = sum(other.record.model == model for other in earlier)
+    if record.plan and record.plan.settings.validation:
         return Series(record.name, "validation", run.history(), model, style)
     return Series(f"{record.name[:18]} (training)", "training", run.history(), model, style)

@@ -1,22 +1,22 @@
 """Two runs on the same rows: what each alone got wrong, and whether that is more than chance."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from digitpad.state.session import Session
-from digitpad.text import tables
+from digitpad.text import sentences
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, column, holder, row
 from digitpad.widgets.views import Placeholder
-from digitpad.workers.slot import Errand
 from engine.analysis.comparison import Comparison
 from engine.analysis.examples import Example
 from engine.analysis.predictions import Predictions
+from engine.api.scoring import Compare
 from engine.arrays import Rows
-from engine.jobs import scoring
+from engine.data.source import Source
+from engine.progress import Progress
 from engine.runs.run import Run
 
 
@@ -24,9 +24,9 @@ class HeadToHead(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._errand = Errand(session.workers.files)
+        self._slot = session.slot(session.workers.files)
         self._runs: list[Run] = []
-        self._rows: tuple[Path | None, bool] = (None, True)
+        self._source: Source | None = None
         self.verdict = Label(wrap=True)
         self.headings = [ElidedLabel(kind="heading") for _ in range(2)]
         self.galleries = [Gallery(f"Mistakes of the {n} run alone") for n in ("first", "second")]
@@ -42,13 +42,13 @@ class HeadToHead(QWidget):
         body = column(self.verdict, (row(*sides, gap=MARGIN), 1))
         self.whole = Placeholder(holder(row((body, 1), self.inspector, gap=MARGIN)))
         self.setLayout(column(self.whole))
-        self._errand.progressed.connect(self._show_waiting)
-        self._errand.reported.connect(self._show)
-        self._errand.failed.connect(self._offer_again)
+        self._slot.progressed.connect(self._show_waiting)
+        self._slot.reported.connect(self._show)
+        self._slot.failed.connect(self._offer_again)
 
-    def compare(self, runs: list[Run], table: Path | None, prefer_validation: bool) -> None:
-        self._errand.cancel()
-        self._runs, self._rows = runs, (table, prefer_validation)
+    def compare(self, runs: list[Run], source: Source | None) -> None:
+        self._slot.cancel()
+        self._runs, self._source = runs, source
         for gallery in self.galleries:
             gallery.show_list([])
         if len(runs) == 2:
@@ -57,13 +57,14 @@ class HeadToHead(QWidget):
             self.whole.say("Choose exactly one other run to set the two against each other.")
 
     def _start(self) -> None:
-        self._errand.start(scoring.compare, *self._runs, *self._rows, self._session.device)
+        first, second = self._runs
+        self._slot.start(Compare(first, second, self._source, self._session.device.choice))
 
-    def _show_waiting(self, fraction: float) -> None:
-        self.whole.say(f"Comparing… {fraction:.0%}", ("Cancel", self._cancel))
+    def _show_waiting(self, progress: Progress) -> None:
+        self.whole.say(f"Comparing… {progress.fraction:.0%}", ("Cancel", self._cancel))
 
     def _cancel(self) -> None:
-        self._errand.cancel()
+        self._slot.cancel()
         self._offer_again("The comparison was cancelled.")
 
     def _offer_again(self, reason: Exception | str) -> None:
@@ -73,7 +74,7 @@ class HeadToHead(QWidget):
         names = [run.record.name for run in self._runs]
         self.inspector.show_example(None)
         self.whole.reveal()
-        self.verdict.setText(tables.verdict(comparison, names))
+        self.verdict.setText(sentences.verdict(comparison, names))
         for side in (1, 0):
             answers, places = comparison.sides[side], comparison.wrong_alone[side]
             self.headings[side].setText(f"{len(places):,} wrong only in {names[side]}")

@@ -4,14 +4,16 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from digitpad.text import tables
-from digitpad.widgets.parts import Label, button, column, row
+from digitpad.text.reproduction import command_line, shells
+from digitpad.widgets.parts import Label, button, choice, column, row
 from digitpad.widgets.table import TablePanel
 from engine.plans.summary import weight_count
-from engine.runs.reproduction import command_line
-from engine.runs.run import Record
+from engine.runs.run import Run
 
 
 class ModelView(QWidget):
+    _run: Run
+
     def __init__(self) -> None:
         super().__init__()
         self.layers = TablePanel("Layers", widths=(125, 105, 80))
@@ -19,14 +21,24 @@ class ModelView(QWidget):
         self.command.setAccessibleName("The command that reproduces this run")
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self.command.text()))
         self.purpose = Label(kind="heading")
-        again = row(self.purpose, (self.command, 1), copy)
+        self.shell = choice("Shell", {name: name for name in shells()})
+        self.shell.setMinimumWidth(150)
+        self.shell.currentIndexChanged.connect(self._show_command)
+        if self.shell.count() == 1:
+            self.shell.hide()
+        again = row(self.purpose, (self.command, 1), self.shell, copy)
         self.setLayout(column((self.layers, 1), again))
 
-    def show_record(self, record: Record) -> None:
-        members, weights = record.architecture.members, weight_count(record.architecture)
+    def show_run(self, run: Run) -> None:
+        self._run, record = run, run.record
+        members = sum(network.members for network in record.networks)
+        weights = sum(map(weight_count, record.networks))
         kind = f"{members} networks like this one, averaged" if members > 1 else "One network"
         self.layers.heading.setText(f"{kind}: {weights:,} weights")
         self.layers.show_table(tables.layers(record))
         self.purpose.setText("Train it to the end" if record.stopped else "Train it again")
-        self.command.setText(command_line(record.arguments))
+        self._show_command()
+
+    def _show_command(self) -> None:
+        self.command.setText(command_line(self._run, self.shell.currentData()))
         self.command.setCursorPosition(0)

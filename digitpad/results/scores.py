@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from digitpad.text import tables
+from digitpad.text import tables, wording
 from digitpad.widgets.parts import MARGIN, Label, Tile, column, row, scrolling
 from digitpad.widgets.table import TablePanel
 from engine.analysis.answers import percent
@@ -35,11 +35,11 @@ class ScoresView(QWidget):
         self.setLayout(column(scrolling(column(tiles, (tables, 1), row(*notes, gap=MARGIN)))))
 
     def show_scores(self, scores: Scores, point: CurvePoint | None) -> None:
-        interval = f"95% interval {tables.span(scores.interval)}"
+        interval = f"95% interval {wording.span(scores.interval)}"
         self.accuracy.show_figure(percent(scores.accuracy), interval)
         self.loss.show_figure(f"{scores.loss:.4f}", "cross-entropy")
-        self.kappa.show_figure(tables.kappa(scores), "0 is guessing, 1 is perfect")
+        self.kappa.show_figure(wording.kappa(scores), "0 is guessing, 1 is perfect")
         loss = f"training loss {point.training_loss:.4f}" if point else ""
-        self.training.show_figure(tables.share(point.training_accuracy if point else None), loss)
+        self.training.show_figure(wording.share(point.training_accuracy if point else None), loss)
         self.digits.show_table(tables.digit_scores(scores))
         self.pairs.show_table(tables.confused_pairs(scores))

@@ -11,7 +11,7 @@ from digitpad.text.tables import Table
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.parts import MARGIN, STRETCH, button, column, row
 from digitpad.widgets.table import TablePanel
-from engine.jobs.training import Devices
+from engine.api.training import Devices
 from engine.runs.store import Store
 
 LIBRARIES = ("torch", "PySide6-Essentials", "pyqtgraph", "numpy", "pandas")
@@ -19,6 +19,7 @@ OTHER_KEYS = (
     ("Canvas", "Move the pen", "Arrow keys"),
     ("Canvas", "Draw", "Shift+arrow keys"),
     ("Bars", "Ask why about a digit", "0 to 9"),
+    ("Runs", "Delete the run", "Del"),
     ("Gallery", "Open on the canvas", "Enter"),
 )
 

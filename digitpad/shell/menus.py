@@ -44,10 +44,9 @@ class Menus(QObject):
             [draw.clear, draw.random_digit],
             [draw.previous, draw.next],
         )
-        # A disabled menu's shortcuts rest, so keys on another tab cannot change the drawing.
         tabs.currentChanged.connect(lambda: edit.setEnabled(tabs.currentWidget() is draw))
         self._add("&Training", [train.start, train.pause, train.stop])
-        keeping = [train.rename, train.delete, self.deleted.menuAction()]
+        keeping = [train.rename, train.delete, self.deleted.menuAction(), train.empty_trash]
         self._add("&Run", [train.use, train.refit], keeping, [train.add]).aboutToShow.connect(
             self._list_deleted
         )
@@ -63,7 +62,7 @@ class Menus(QObject):
         about = command(
             self,
             "&About Digitpad",
-            lambda: boxes.show_about(window, session.store, train.choices.found),
+            lambda: boxes.show_about(window, session.store, session.device.found),
         )
         self._add("&Help", [shortcuts, about])
 
@@ -77,12 +76,10 @@ class Menus(QObject):
 
     def _list_recent(self) -> None:
         recent = self._session.preferences.recent
-        _fill(
-            self.recent, [(str(path), partial(self._session.open_table, path)) for path in recent]
-        )
+        _fill(self.recent, [(str(path), partial(self._train.open, path)) for path in recent])
 
     def _list_deleted(self) -> None:
-        runs = self._session.store.deleted()
+        runs = self._session.runs.deleted()
         _fill(
             self.deleted,
             [

@@ -17,6 +17,7 @@ from digitpad.widgets import theme
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.lazy import Lazy
 from engine.analysis.examples import Example
+from engine.data.source import TableFile
 from engine.runs.run import Run
 
 QUIT_QUESTIONS = (
@@ -30,6 +31,7 @@ class Window(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        session.setParent(self)
         self._accepted: set[str] = set()  # the losses that the user has agreed to, in order to quit
         self.draw, self.train = DrawPage(session), TrainPage(session)
         self.data = Lazy(lambda: DataPage(session))
@@ -48,17 +50,17 @@ class Window(QMainWindow):
             self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - QSize(0, 40)))
         self.draw.canvas.setFocus()
 
-        self.draw.ready.connect(self.train.choices.find_devices)
+        self.draw.ready.connect(session.device.find)
         self.draw.browse.triggered.connect(self._show_draw)
         self.train.run_used.connect(self._draw_with)
         self.train.export_requested.connect(self._export)
         self.train.attention_needed.connect(self._show_train)
-        self.train.training.began.connect(self._show_train)
-        self.train.training.failed.connect(self._stay_open)  # so that the reason is seen
-        self.train.training.state_changed.connect(self._quit_if_saved)
+        self.session.training.began.connect(self._show_train)
+        self.session.training.failed.connect(self._stay_open)  # so that the reason is seen
+        self.session.training.state_changed.connect(self._quit_if_saved)
         self.export.training_wanted.connect(self._train_on)
         session.example_opened.connect(self._open_example)
-        session.loader.began.connect(self._follow_loading)
+        session.table.reopen()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(paths_in(event.mimeData())) or event.mimeData().hasImage())
@@ -72,18 +74,18 @@ class Window(QMainWindow):
             # Kaggle's files are often dropped together.
             path = min(paths, key=lambda path: "train" not in path.name.lower())
             if self.tabs.currentWidget() is self.data:
-                self.data.view.open(path)
+                self.data.view.open(TableFile(path))
             else:
-                self.session.open_table(path)
+                self.train.open(path)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.session.refresh_runs()  # the command line may have added some
+            self.session.runs.refresh()  # the command line may have added some
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # Closing a second time does not wait: the last finished epoch is kept in any case.
-        at_stake = (self.train.training.active, self.train.unsaved.waiting, self.export.busy)
+        at_stake = (self.session.training.active, self.train.unsaved.waiting, self.export.busy)
         for is_at_stake, question in zip(at_stake, QUIT_QUESTIONS, strict=True):
             if is_at_stake and question[0] not in self._accepted:
                 event.ignore()
@@ -97,10 +99,6 @@ class Window(QMainWindow):
 
     def _show_train(self) -> None:
         self.tabs.setCurrentWidget(self.train)
-
-    def _follow_loading(self) -> None:
-        if self.tabs.currentWidget() is self.draw:
-            self._show_train()
 
     def _draw_with(self, run: Run) -> None:
         self.draw.use_run(run)
@@ -119,7 +117,7 @@ class Window(QMainWindow):
     def _train_on(self, table: Path | None) -> None:
         self._show_train()
         if table:
-            self.session.open_table(table)
+            self.train.open(table)
         else:
             self.train.open_table.trigger()
 
@@ -135,11 +133,11 @@ class Window(QMainWindow):
 
     def _stop_and_quit(self, problem: str) -> None:
         self._accepted.add(problem)
-        self.train.training.stop()
+        self.session.training.stop()
         self._quit_if_saved()
 
     def _quit_if_saved(self) -> None:
-        if self._accepted and not self.train.training.active:
+        if self._accepted and not self.session.training.active:
             self.close()
 
     def _stay_open(self) -> None:

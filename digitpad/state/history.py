@@ -2,8 +2,11 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from engine.api.reading import Page
 from engine.ink.drawing import Drawing
-from engine.jobs.reading import Page
+
+MAX_STEPS = 200
+MAX_PICTURES = 10  # each holds megabytes
 
 
 class History(QObject):
@@ -29,8 +32,11 @@ class History(QObject):
 
     def add(self, page: Page) -> None:
         """Begin a step that can be undone."""
-        self._place += 1
-        self.amend(page)
+        pages = [*self._pages[: self._place + 1], page][-MAX_STEPS - 1 :]
+        while sum(not isinstance(each, Drawing) for each in pages) > MAX_PICTURES:
+            del pages[0]
+        self._pages, self._place = pages, len(pages) - 1
+        self.changed.emit()
 
     def amend(self, page: Page) -> None:
         self._pages[self._place :] = [page]

@@ -1,10 +1,14 @@
 """The choices that survive a restart. They live beside the runs."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QSettings
 
 RECENT = 8
+
+Option = TypeVar("Option", bound=str)
 
 
 class Preferences:
@@ -14,6 +18,9 @@ class Preferences:
     def get(self, name: str) -> str:
         value = self._settings.value(name)
         return value if isinstance(value, str) else ""
+
+    def one_of(self, name: str, options: Iterable[Option], usual: Option) -> Option:
+        return next((option for option in options if option == self.get(name)), usual)
 
     def set(self, name: str, value: str) -> None:
         self._settings.setValue(name, value)

@@ -1,64 +1,45 @@
-"""What the views share: the runs, the open table, the workers and the preferences."""
-
-from pathlib import Path
+"""Everything that the views share."""
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.state.loading import Loader
+from digitpad.state.choices import TrainingChoices
+from digitpad.state.device import Device
+from digitpad.state.estimates import Estimates
+from digitpad.state.evaluation import Scoring
 from digitpad.state.preferences import Preferences
-from digitpad.workers.processes import Workers
-from engine.data.reading import MNIST
-from engine.errors import DigitpadError
-from engine.jobs.tables import OpenedTable
-from engine.plans.settings import DeviceChoice
-from engine.runs.run import Run
+from digitpad.state.runs import Runs
+from digitpad.state.table import TrainingTable
+from digitpad.state.training import Training
+from digitpad.workers.processes import Worker, Workers
+from digitpad.workers.slot import JobSlot
+from engine.api.request import Prepare
+from engine.api.scoring import Submit
+from engine.api.tables import OpenTable
 from engine.runs.store import Store
 
 
 class Session(QObject):
-    runs_changed = Signal()
-    table_changed = Signal()
     example_opened = Signal(object, object)  # an example for the canvas, and its run or None
 
     def __init__(self, store: Store, workers: Workers) -> None:
         super().__init__()
         self.store, self.workers = store, workers
+        files, trainer = workers.files, workers.trainer
         self.preferences = Preferences(store.home)
-        self.listing = store.listing()
-        self.opened: OpenedTable | None = None  # the training table; None for the built-in MNIST
-        self.device: DeviceChoice = "auto"  # as chosen on the Train tab
-        self.loader = Loader(workers.files)
-        self.loader.reported.connect(self._accept)
+        self.runs = Runs(store, self.slot(files))
+        self.table = TrainingTable(self.slot(files), self.preferences)
+        self.device = Device(self.slot(trainer), self.preferences)
+        self.choices = TrainingChoices(self.table, self.device, self.preferences)
+        self.estimates = Estimates(self.slot(trainer))
+        self.training = Training(self.slot(trainer), self.runs)
+        self.scoring = Scoring(self.slot(files), self.runs, self.device)
+        for part in vars(self).values():
+            if isinstance(part, QObject):  # so that their timers and connections end with this
+                part.setParent(self)
 
-    @property
-    def runs(self) -> list[Run]:
-        return self.listing.runs
+    def slot(self, worker: Worker, doing: str = "") -> JobSlot:
+        (slot := JobSlot(worker, self.store, doing)).setParent(self)
+        return slot
 
-    @property
-    def rows(self) -> int:
-        return (self.opened.table.summary if self.opened else MNIST).rows
-
-    def refresh_runs(self) -> None:
-        if (listing := self.store.listing()) != self.listing:
-            self.listing = listing
-            self.runs_changed.emit()
-
-    def open_table(self, path: Path | None) -> None:
-        """Open a file, or MNIST for None. Until a file has loaded, the old table stays open."""
-        if path:
-            self.loader.load(path.absolute(), "train")
-        else:
-            self.loader.cancel()
-            self.opened = None
-            self.table_changed.emit()
-
-    def _accept(self, opened: OpenedTable) -> None:
-        try:
-            opened.table.summary.require_labels("training")
-        except DigitpadError as error:
-            self.loader.failed.emit(error)
-            return
-        self.opened = opened
-        if opened.table.path:
-            self.preferences.remember(opened.table.path)
-        self.table_changed.emit()
+    def warm_up(self) -> None:
+        self.slot(self.workers.files).start(Prepare((OpenTable, Submit)))

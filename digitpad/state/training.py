@@ -1,16 +1,14 @@
 """The training that is under way, if any."""
 
-from collections.abc import Callable, Iterator
 from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.state.session import Session
-from digitpad.workers.child import Command
-from digitpad.workers.processes import Job
-from engine.jobs import training
-from engine.plans.settings import DeviceChoice
-from engine.progress import CurvePoint, Progress
+from digitpad.state.runs import LIVE, Runs
+from digitpad.workers.slot import JobSlot
+from digitpad.workers.transport import Command
+from engine.api.training import MakeRun, Started, TrainingEvent
+from engine.progress import CurvePoint, Progress, TrainingProgress
 from engine.runs.run import Run
 
 State = Literal["idle", "running", "paused", "stopping"]
@@ -24,25 +22,24 @@ class Training(QObject):
     saved = Signal(object)
     failed = Signal(object)
 
-    _task: Job
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, slot: JobSlot, runs: Runs) -> None:
         super().__init__()
-        self._session = session
+        self._slot, self._runs = slot, runs
         self.state: State = "idle"
-        self.live: training.Started | None = None
+        self.live: Started | None = None
         self.history: list[CurvePoint] = []
+        slot.reported.connect(self._receive)
+        slot.progressed.connect(self._advance)
+        slot.failed.connect(self.failed)
+        slot.finished.connect(self._finish)
 
     @property
     def active(self) -> bool:
         return self.state != "idle"
 
-    def start(self, request: training.Request) -> None:
-        opened = self._session.opened
-        self._submit(training.train, opened.table if opened else None, request)
-
-    def refit(self, run: Run, device: DeviceChoice) -> None:
-        self._submit(training.refit, run, device)
+    def start(self, request: MakeRun) -> None:
+        self._slot.start(request)
+        self._become("running")
 
     def toggle_pause(self) -> None:
         if self.state == "running":
@@ -54,38 +51,35 @@ class Training(QObject):
         if self.active:
             self._tell("stop", "stopping")
 
-    def _submit(self, job: Callable[..., Iterator[object]], *arguments: object) -> None:
-        session = self._session
-        task = self._task = session.workers.trainer.submit(
-            job, session.store, *arguments, controlled=True
-        )
-        task.reported.connect(self._receive)
-        task.failed.connect(self.failed)
-        task.finished.connect(self._finish)
-        self._become("running")
-
     def _tell(self, command: Command, state: State) -> None:
-        self._task.tell(command)
+        self._slot.tell(command)
         self._become(state)
 
     def _become(self, state: State) -> None:
         self.state = state
         self.state_changed.emit()
 
-    def _receive(self, event: training.Event) -> None:
+    def _advance(self, progress: Progress) -> None:
+        if isinstance(progress, TrainingProgress):
+            self.progressed.emit(progress)
+
+    def _receive(self, event: TrainingEvent) -> None:
         match event:
-            case training.Started():
+            case Started():
                 self.live, self.history = event, []
+                self._runs.select(LIVE)
                 self.began.emit()
-            case Progress():
-                self.progressed.emit(event)
             case CurvePoint():
                 self.history.append(event)
                 self.curve_grew.emit()
             case Run():
                 self.live = None
+                self._runs.refresh(event.id if self._runs.key == LIVE else None)
                 self.saved.emit(event)
 
     def _finish(self) -> None:
         self.live = None
+        self._runs.refresh()  # one that failed may have left its last epoch
+        if self._runs.key == LIVE:
+            self._runs.select_newest()
         self._become("idle")

@@ -1,34 +1,20 @@
-"""Results as tables and sentences, the same in the window and on the command line."""
+"""Results as tables, the same in the window and on the command line."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from digitpad.text.wording import counted
-from engine.analysis.answers import percent
-from engine.analysis.comparison import Comparison
-from engine.analysis.scores import Scores, interval_of
+from digitpad.text.wording import share
+from engine.analysis.scores import Scores
 from engine.analysis.survey import Survey
-from engine.jobs.scoring import Evaluation, Submitted
+from engine.plans.settings import Settings
 from engine.plans.summary import steps_of
-from engine.runs.run import Record
+from engine.runs.record import Record
 
 
 @dataclass(frozen=True)
 class Table:
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]
-
-
-def share(value: float | None) -> str:
-    return "–" if value is None else percent(value)
-
-
-def span(interval: tuple[float, float]) -> str:
-    return " to ".join(map(percent, interval))
-
-
-def kappa(scores: Scores) -> str:
-    return "–" if scores.kappa is None else f"{scores.kappa:.4f}"
 
 
 def digit_scores(scores: Scores) -> Table:
@@ -52,29 +38,26 @@ def confusion(cells: Sequence[Sequence[object]]) -> Table:
     return Table(["True digit", *"0123456789"], [[true, *row] for true, row in enumerate(cells)])
 
 
-def scope(evaluation: Evaluation) -> str:
-    """Say which rows a score is of, and which were left out."""
-    rows, source = len(evaluation.predictions.labels), evaluation.predictions.source
-    seen = counted(evaluation.seen_rows, "row")
-    if not rows:
-        return f"No score: the run trained on all {seen} of {source}."
-    left_out = f" Left out: {seen} that the run trained on." if evaluation.seen_rows else ""
-    return f"Scored on {counted(rows, 'row')} of {source}.{left_out}"
-
-
 def layers(record: Record) -> Table:
     rows = [
         [step.title, " × ".join(map(str, step.gives)), step.weights, step.purpose]
-        for step in steps_of(record.architecture)
+        for step in steps_of(record.networks[0])
     ]
     return Table(["Layer", "Output", "Weights", "What it does"], rows)
+
+
+def _settings(record: Record) -> dict[str, object]:
+    if record.plan is None:
+        return dict.fromkeys(Settings.__annotations__, "–")
+    settings = record.plan.settings
+    return asdict(settings) | {"widths": ", ".join(map(str, settings.widths))}
 
 
 def differences(records: Sequence[Record]) -> Table:
     facts = [
         {"data": f"{record.data.name}, {record.data.fingerprint[:6]}"}
-        | asdict(record.settings)
-        | {"widths": ", ".join(map(str, record.settings.widths)), "device": record.device}
+        | _settings(record)
+        | {"device": record.device}
         | {"stopped": record.stopped, "validation_accuracy": record.score}
         for record in records
     ]
@@ -84,18 +67,6 @@ def differences(records: Sequence[Record]) -> Table:
         if len({each[name] for each in facts}) > 1
     ]
     return Table(["Setting", *(record.name for record in records)], rows)
-
-
-def verdict(comparison: Comparison, names: Sequence[str]) -> str:
-    answers = comparison.sides[0]
-    if not len(answers.labels):
-        return f"There is nothing to compare: between them they trained on all of {answers.source}."
-    rows = f"On {counted(len(answers.labels), 'row')} of {answers.source} that neither trained on"
-    p_value = "p < 0.001" if comparison.p_value < 0.001 else f"p = {comparison.p_value:.3f}"
-    if comparison.better is None:
-        return f"{rows}, the difference could well be chance (McNemar's test, {p_value})."
-    best = names[comparison.better]
-    return f"{rows}, {best} is better by more than chance (McNemar's test, {p_value})."
 
 
 def oddities(survey: Survey) -> dict[str, int]:
@@ -112,13 +83,3 @@ def groups(survey: Survey) -> Table:
         for group in survey.groups
     ]
     return Table(["Digit", "Rows", "Median ink"], rows)
-
-
-def expectation(submitted: Submitted) -> str:
-    record = submitted.run.record
-    if submitted.inflated:
-        return f"Its score will be inflated: it trained on {submitted.seen_rows:,} of these images."
-    if record.validation_accuracy is None:
-        return "The run has no validation rows, so there is no score to expect."
-    interval = span(interval_of(record.validation_accuracy, record.validation_rows))
-    return f"Expect a score of about {record.score}; the 95% interval is {interval}."

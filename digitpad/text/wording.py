@@ -1,6 +1,20 @@
 """Phrases that the window and the command line share."""
 
-from engine.progress import Progress
+from engine.analysis.answers import percent
+from engine.analysis.scores import Scores
+from engine.progress import TrainingProgress
+
+
+def share(value: float | None) -> str:
+    return "–" if value is None else percent(value)
+
+
+def span(interval: tuple[float, float]) -> str:
+    return " to ".join(map(percent, interval))
+
+
+def kappa(scores: Scores) -> str:
+    return "–" if scores.kappa is None else f"{scores.kappa:.4f}"
 
 
 def duration(seconds: float) -> str:
@@ -23,7 +37,7 @@ def cell_text(value: object) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def pace(progress: Progress) -> str:
+def pace(progress: TrainingProgress) -> str:
     return (
         f"Epoch {progress.epoch} of {progress.epochs} · "
         f"{round(progress.images_per_second, -1):,.0f} images/s · "

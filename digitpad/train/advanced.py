@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Signal
+from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import (
     QCheckBox,
     QDoubleSpinBox,
@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.state.preferences import Preferences
+from digitpad.state.choices import TrainingChoices
 from digitpad.widgets.parts import GAP, Label, column
-from engine.plans.settings import LIMITS, Settings, parse_widths
+from engine.plans.settings import LIMITS
 
 # Each setting's title, decimals, step and explanation.
 FIELDS = {
@@ -37,15 +37,12 @@ class _Number(QDoubleSpinBox):
 
 
 class Advanced(QWidget):
-    edited = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, choices: TrainingChoices) -> None:
         super().__init__()
-        self._changed: dict[str, float] = {}
+        self._choices = choices
         self.numbers: dict[str, QDoubleSpinBox] = {}
-        self._usual_widths = ""
         self.widths = QLineEdit()
-        self.widths.editingFinished.connect(self.edited)
+        self.widths.textChanged.connect(self._type_widths)
         editors: list[tuple[str, str, QWidget]] = []
         for name, (title, decimals, step, tip) in FIELDS.items():
             number = self.numbers[name] = _Number()
@@ -53,11 +50,11 @@ class Advanced(QWidget):
             number.setDecimals(decimals)
             number.setRange(*LIMITS[name])
             number.setSingleStep(step)
-            number.valueChanged.connect(partial(self._change, name))
+            number.valueChanged.connect(partial(choices.set_number, name))
             editors.append((title, tip, number))
         self.styles = QCheckBox("Handwriting styles")
         self.styles.setToolTip(STYLES_TIP)
-        self.styles.toggled.connect(self.edited)
+        self.styles.toggled.connect(choices.set_styles)
         editors.insert(3, ("Layer widths", "Filters or units in each layer.", self.widths))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -69,56 +66,24 @@ class Advanced(QWidget):
             editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             grid.addLayout(column(Label(title, "muted"), editor, gap=1), *divmod(place, 2))
         grid.addWidget(self.styles, grid.rowCount(), 0, 1, 2)
+        choices.changed.connect(self._show)
+        self._show()
 
-    def chosen(self) -> dict[str, object]:
-        """Return what the user has changed. Everything else follows the recipe and the table."""
-        widths = {"widths": parse_widths(self.widths.text())} if self._widths_changed else {}
-        return {**self._changed, **widths, "styles": self.styles.isChecked()}
+    def _usual_widths(self) -> str:
+        return ", ".join(map(str, self._choices.usual().widths))
 
-    @property
-    def changed(self) -> bool:
-        return bool(self._changed) or self._widths_changed or self.styles.isChecked()
+    def _type_widths(self, text: str) -> None:
+        self._choices.set_widths("" if text == self._usual_widths() else text or " ")
 
-    def reset(self) -> None:
-        self._changed = {}
-        self.widths.setText(self._usual_widths)
-        self.styles.setChecked(False)
-        self.edited.emit()
-
-    def save(self, preferences: Preferences) -> None:
-        for name in self.numbers:
-            preferences.set(f"advanced/{name}", str(self._changed.get(name, "")))
-        preferences.set("advanced/widths", self.widths.text() * self._widths_changed)
-        preferences.set("advanced/styles", "yes" * self.styles.isChecked())
-
-    def restore(self, preferences: Preferences) -> None:
+    def _show(self) -> None:
+        choices, usual = self._choices, self._choices.usual()
         for name, number in self.numbers.items():
-            value, is_number = QLocale.c().toDouble(preferences.get(f"advanced/{name}"))
-            if is_number:
-                number.setValue(value)
-                self._change(name, number.value())
-        self.widths.setText(preferences.get("advanced/widths"))
-        self.styles.setChecked(bool(preferences.get("advanced/styles")))
-
-    def follow_recipe(self) -> None:
-        """Forget the changes, except those that make runs comparable."""
-        kept = self._changed.keys() & {"seed", "validation"}
-        self._changed = {name: self._changed[name] for name in kept}
-        self.widths.setText(self._usual_widths)
-
-    def show_defaults(self, settings: Settings) -> None:
-        for name in self.numbers.keys() - self._changed.keys():
-            with QSignalBlocker(self.numbers[name]):
-                self.numbers[name].setValue(getattr(settings, name))
-        usual = ", ".join(map(str, settings.widths))
-        if not self._widths_changed:
-            self.widths.setText(usual)
-        self._usual_widths = usual
-
-    @property
-    def _widths_changed(self) -> bool:
-        return self.widths.text() != self._usual_widths
-
-    def _change(self, name: str, value: float) -> None:
-        self._changed[name] = value if self.numbers[name].decimals() else int(value)
-        self.edited.emit()
+            # Setting the same value again would undo what is half typed.
+            if (value := choices.numbers.get(name, getattr(usual, name))) != number.value():
+                with QSignalBlocker(number):
+                    number.setValue(value)
+        widths = choices.widths or self._usual_widths()
+        with QSignalBlocker(self.widths), QSignalBlocker(self.styles):
+            if widths.strip() != self.widths.text().strip():
+                self.widths.setText(widths)
+            self.styles.setChecked(choices.styles)

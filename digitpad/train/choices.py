@@ -1,13 +1,13 @@
 """The form that says what to train: model, recipe, device and Advanced."""
 
-from dataclasses import replace
+import sys
+from contextlib import suppress
 from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent, QStandardItemModel
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
-from digitpad.state.estimates import Estimates
 from digitpad.state.session import Session
 from digitpad.text.wording import duration
 from digitpad.train.advanced import Advanced
@@ -22,9 +22,9 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
+from engine.api.training import EstimateTime
 from engine.errors import DigitpadError
-from engine.jobs import training
-from engine.jobs.training import Request
+from engine.plans.recipes import Choices
 from engine.plans.settings import MODELS, RECIPE_NAMES, DeviceChoice, RecipeName
 
 MODEL_TIPS = {
@@ -40,35 +40,28 @@ RECIPE_TIPS = {
 DEVICE_TITLES: dict[DeviceChoice, str] = {"auto": "Auto", "cpu": "CPU", "cuda": "CUDA"}
 
 
-class Choices(QWidget):
+class ChoicesForm(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.found: training.Devices | None = None
-        self.estimates = Estimates(session.workers.trainer)
         self.models = QButtonGroup(self)
         for place, model in enumerate(MODELS):
             option = QPushButton(model.upper())
             option.setProperty("kind", model)
             option.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             option.setCheckable(True)
-            option.setChecked(place == 0 or model == session.preferences.get("train/model"))
             option.setToolTip(MODEL_TIPS[model])
             self.models.addButton(option, place)
         self.recipes = choice("Recipe", {name.title(): name for name in RECIPE_NAMES})
         self.devices = choice("Device", {title: name for name, title in DEVICE_TITLES.items()})
+        if sys.platform == "darwin":
+            self.devices.removeItem(self.devices.findData("cuda"))
         for place, name in enumerate(RECIPE_NAMES):
             self.recipes.setItemData(place, RECIPE_TIPS[name], Qt.ItemDataRole.ToolTipRole)
-        for box, field in ((self.recipes, "recipe"), (self.devices, "device")):
-            places = map(
-                box.findData, (session.preferences.get(f"train/{field}"), getattr(Request, field))
-            )
-            box.setCurrentIndex(next(place for place in places if place >= 0))
-        self.advanced = Advanced()
-        self.advanced.restore(session.preferences)
+        self.advanced = Advanced(session.choices)
         self.advanced.hide()
         self.fold = command(self, "Advanced", self._toggle_advanced, icon="right")
-        resetting = command(self, "Reset to the recipe", self.advanced.reset)
+        resetting = command(self, "Reset to the recipe", session.choices.reset)
         self.reset = tool_button(resetting, kind="flat")
 
         models = row(*self.models.buttons())
@@ -76,86 +69,63 @@ class Choices(QWidget):
         fold = row(tool_button(self.fold, kind="flat"), None, self.reset)
         self.setLayout(column(fields, fold, self.advanced, gap=4))
 
-        self.models.idToggled.connect(lambda _, on: self._follow_recipe() if on else None)
-        self.recipes.currentIndexChanged.connect(self._follow_recipe)
-        self.devices.currentIndexChanged.connect(self._refresh)
-        self.advanced.edited.connect(self._refresh)
-        self.estimates.changed.connect(self._show_estimates)
-        session.table_changed.connect(self._refresh)
-        self._refresh()
-
-    @property
-    def device(self) -> DeviceChoice:
-        return cast(DeviceChoice, self.devices.currentData())
-
-    def request(self) -> Request:
-        """Return what the form asks for, or raise DigitpadError at a bad setting."""
-        request = replace(self._plain_request(), chosen=self.advanced.chosen())
-        request.settings(self._session.rows)
-        return request
-
-    def find_devices(self) -> None:
-        task = self._session.workers.trainer.submit(training.find_devices)
-        task.reported.connect(self._show_devices)
+        self._show()
+        self.models.idClicked.connect(self._choose)
+        self.recipes.activated.connect(self._choose)
+        self.devices.activated.connect(lambda: session.device.choose(self.devices.currentData()))
+        session.choices.changed.connect(self._show)
+        session.device.changed.connect(self._show_devices)
+        session.estimates.changed.connect(self._show_estimates)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self._show()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.estimates.want([], 0)  # measuring would compete with the canvas
+        self._session.estimates.want([])  # measuring would compete with the canvas
 
-    def _plain_request(self) -> Request:
-        return Request(MODELS[self.models.checkedId()], self.recipes.currentData(), {}, self.device)
+    def _choose(self) -> None:
+        self._session.choices.choose(MODELS[self.models.checkedId()], self.recipes.currentData())
 
-    def _requests(self) -> dict[RecipeName, Request]:
+    def _estimates(self) -> dict[RecipeName, EstimateTime]:
         """Return a request for each recipe, the chosen one first and with its changes."""
-        plain = self._plain_request()
-        others = {
-            name: replace(plain, recipe=name) for name in RECIPE_NAMES if name != plain.recipe
+        session, chosen = self._session, self._session.choices
+        each: dict[RecipeName, Choices] = {}
+        with suppress(DigitpadError):  # Start will say what is wrong
+            each[chosen.recipe] = chosen.current()
+        each |= {
+            name: Choices(chosen.model, name) for name in RECIPE_NAMES if name != chosen.recipe
         }
-        try:
-            return {plain.recipe: self.request(), **others}
-        except DigitpadError:  # Start will say what is wrong
-            return others
+        rows, device = session.table.rows, session.device.choice
+        return {name: EstimateTime(choices, rows, device) for name, choices in each.items()}
 
-    def _follow_recipe(self) -> None:
-        self.advanced.follow_recipe()
-        self._refresh()
-
-    def _refresh(self) -> None:
-        self._session.device = self.device
-        cuda = bool(self.found and self.found.cuda) and self.device != "cpu"
-        self.advanced.show_defaults(self._plain_request().settings(self._session.rows, cuda))
-        for name in ("model", "recipe", "device"):
-            self._session.preferences.set(f"train/{name}", getattr(self._plain_request(), name))
-        self.advanced.save(self._session.preferences)
-        self.fold.setText("Advanced (changed)" if self.advanced.changed else "Advanced")
-        self.reset.setVisible(self.advanced.changed)
-        self.recipes.setToolTip(RECIPE_TIPS[self.recipes.currentData()])
+    def _show(self) -> None:
+        chosen = self._session.choices
+        self.models.button(MODELS.index(chosen.model)).setChecked(True)
+        self.recipes.setCurrentIndex(RECIPE_NAMES.index(chosen.recipe))
+        self.devices.setCurrentIndex(self.devices.findData(self._session.device.choice))
+        self.fold.setText("Advanced (changed)" if chosen.customised else "Advanced")
+        self.reset.setVisible(chosen.customised)
+        self.recipes.setToolTip(RECIPE_TIPS[chosen.recipe])
         self._show_estimates()
         if self.isVisible():
-            self.estimates.want(list(self._requests().values()), self._session.rows)
+            self._session.estimates.want(list(self._estimates().values()))
 
     def _show_estimates(self) -> None:
-        requests = self._requests()
+        requests = self._estimates()
         for place, name in enumerate(RECIPE_NAMES):
-            seconds = name in requests and self.estimates.seconds(
-                requests[name], self._session.rows
-            )
+            seconds = name in requests and self._session.estimates.seconds(requests[name])
             estimate = f"  ·  about {duration(seconds)}" if seconds else ""
             self.recipes.setItemText(place, name.title() + estimate)
 
-    def _show_devices(self, found: training.Devices) -> None:
+    def _show_devices(self) -> None:
+        if not (found := self._session.device.found):
+            return
         names = (found.cuda or found.cpu, found.cpu, found.cuda or found.cuda_obstacle)
         for place, (title, name) in enumerate(zip(DEVICE_TITLES.values(), names, strict=True)):
             self.devices.setItemText(place, f"{title}  ·  {name}")
             self.devices.setItemData(place, plain_tip(f"{name}"), Qt.ItemDataRole.ToolTipRole)
-        cuda = self.devices.findData("cuda")
-        cast(QStandardItemModel, self.devices.model()).item(cuda).setEnabled(bool(found.cuda))
-        if not found.cuda and self.device == "cuda":
-            self.devices.setCurrentIndex(0)
-        self.found = found
-        self._refresh()
+        if (cuda := self.devices.findData("cuda")) >= 0:
+            cast(QStandardItemModel, self.devices.model()).item(cuda).setEnabled(bool(found.cuda))
         view = self.devices.view()
         view.setMinimumWidth(min(640, view.sizeHintForColumn(0) + 2 * GAP))
 

@@ -2,26 +2,24 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
-    QListWidgetItem,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
 )
 
+from digitpad.state.runs import LIVE
+from digitpad.state.session import Session
 from digitpad.text.wording import duration
 from digitpad.widgets import theme
 from digitpad.widgets.parts import LEFT, RIGHT, Index
 from digitpad.widgets.selection import paint_selection
 from engine.analysis.answers import percent
-from engine.jobs.training import Started
 from engine.plans.settings import Model
 from engine.runs.run import Run
-
-LIVE = "live"  # the key of the run in training; the others go by their ids
 
 
 @dataclass(frozen=True)
@@ -39,12 +37,15 @@ class Entry:
         score = "" if record.validation_accuracy is None else percent(record.validation_accuracy)
         if score and record.refit_of:
             score = f"parent {score}"
-        return cls(run.id, record.name, record.settings.model, " · ".join(facts), score)
+        return cls(run.id, record.name, record.model, " · ".join(facts), score)
 
 
 class RunList(QListWidget):
-    def __init__(self) -> None:
+    delete_pressed = Signal()
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._runs, self._training = session.runs, session.training
         self.entries: list[Entry] = []
         self.setAccessibleName("Runs")
         self.setProperty("kind", "plain")
@@ -53,22 +54,37 @@ class RunList(QListWidget):
         self.setMinimumHeight(48)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.itemSelectionChanged.connect(self._choose)
+        for signal in (self._runs.changed, self._training.began, self._training.state_changed):
+            signal.connect(self._fill)
+        self._runs.selection_changed.connect(self._show_selection)
+        self._fill()
 
-    @property
-    def key(self) -> str | None:
-        return self.entries[self.currentRow()].key if self.selectedItems() else None
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # As a menu's shortcut it would act from anywhere on macOS, which ignores its context.
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.delete_pressed.emit()
+        else:
+            super().keyPressEvent(event)
 
-    def show_runs(self, runs: list[Run], live: Started | None, select: str | None) -> None:
-        """Fill the list without a signal."""
+    def _choose(self) -> None:
+        self._runs.select(self.entries[self.currentRow()].key if self.selectedItems() else None)
+
+    def _fill(self) -> None:
+        entries = list(map(Entry.of, self._runs.all))
+        if live := self._training.live:
+            entries.insert(0, Entry(LIVE, live.name, live.plan.settings.model, "Training…", ""))
+        if entries != self.entries:
+            with QSignalBlocker(self):
+                self.clear()
+                self.entries = entries
+                self.addItems([f"{each.name}, {each.detail} {each.score}" for each in entries])
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        keys = [entry.key for entry in self.entries]
         with QSignalBlocker(self):
-            self.clear()
-            self.entries = list(map(Entry.of, runs))
-            if live:
-                self.entries.insert(0, Entry(LIVE, live.name, live.settings.model, "Training…", ""))
-            for place, entry in enumerate(self.entries):
-                self.addItem(QListWidgetItem(f"{entry.name}, {entry.detail} {entry.score}"))
-                if entry.key == select:
-                    self.setCurrentRow(place)
+            self.setCurrentRow(keys.index(self._runs.key) if self._runs.key in keys else -1)
 
 
 class _Delegate(QStyledItemDelegate):

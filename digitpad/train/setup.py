@@ -4,9 +4,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar
 
 from digitpad.state.session import Session
-from digitpad.state.training import Training
 from digitpad.text.wording import counted, pace
-from digitpad.train.choices import Choices
+from digitpad.train.choices import ChoicesForm
 from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.parts import (
     Card,
@@ -17,7 +16,7 @@ from digitpad.widgets.parts import (
     plain_tip,
     row,
 )
-from engine.progress import Progress
+from engine.progress import TrainingProgress
 
 STEPS = 1_000
 WAITING = {"running": "Starting…", "paused": "Paused", "stopping": "Stopping…"}
@@ -27,13 +26,13 @@ class SetupCard(Card):
     def __init__(
         self,
         session: Session,
-        training: Training,
-        choices: Choices,
+        choices: ChoicesForm,
         open_table: QAction,
         controls: tuple[QAction, QAction, QAction],
     ) -> None:
         super().__init__()
-        self._session, self._training = session, training
+        training = self._training = session.training
+        self._session = session
         start, pause, stop = controls
         self.data_name, self.data_detail = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
         self.start = button_for(start, "Start training", "primary")
@@ -45,11 +44,11 @@ class SetupCard(Card):
         self._running = holder(column(self.bar, self.status, buttons, gap=6))
         names = column(self.data_name, self.data_detail, gap=0)
         self._data = holder(row((names, 1), button_for(open_table, "Open…")))
-        loading = JobBar(session.loader)
+        loading = JobBar(session.table.loading)
         self.fill(column(self._data, loading, choices, self.start, self._running, gap=10))
 
-        session.table_changed.connect(self._show_data)
-        session.loader.busy_changed.connect(self._show_data)
+        session.table.changed.connect(self._show_data)
+        session.table.loading.busy_changed.connect(self._show_data)
         training.state_changed.connect(self._show_state)
         training.progressed.connect(self._show_progress)
         training.saved.connect(self._show_saved)
@@ -57,13 +56,17 @@ class SetupCard(Card):
         self._show_state()
 
     def _show_data(self) -> None:
-        opened, rows = self._session.opened, counted(self._session.rows, "row")
+        opened, rows = self._session.table.opened, counted(self._session.table.rows, "row")
         name, path, detail = "Built-in MNIST", None, f"{rows} · or drop train.csv"
         if opened:
-            name, path, test = opened.table.summary.name, opened.table.path, opened.test_path
-            found = "" if test is None else "test table" if test == path else test.name
+            name, path, test = (
+                opened.table.summary.name,
+                opened.source.path,
+                self._session.table.test,
+            )
+            found = "" if test is None else "test table" if test.path == path else test.name
             detail = f"{rows} · {found} found" if found else rows
-        self._data.setHidden(self._session.loader.busy)
+        self._data.setHidden(self._session.table.loading.busy)
         self.data_name.setText(name)
         self.data_name.setToolTip(plain_tip(str(path)) if path else "")
         self.data_detail.setText(detail)
@@ -80,7 +83,7 @@ class SetupCard(Card):
             resumed = state == "running" and self.bar.value()
             self.status.setText("Resuming…" if resumed else WAITING[state])
 
-    def _show_progress(self, progress: Progress) -> None:
+    def _show_progress(self, progress: TrainingProgress) -> None:
         self.bar.setValue(round(progress.fraction * STEPS))
         if self._training.state == "running":
             self.status.setText(pace(progress))

@@ -22,6 +22,7 @@ class Chart(QWidget):
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.item = plot = self.view.getPlotItem()
         plot.setMouseEnabled(False, False)
+        plot.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # pyqtgraph leaves it without an owner
         plot.hideButtons()
         plot.disableAutoRange()
         plot.showGrid(y=True, alpha=0.16)

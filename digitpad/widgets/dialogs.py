@@ -1,5 +1,6 @@
 """The stock dialogs that several views open."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -13,6 +14,13 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     box.setWindowTitle(title)
     box.setText(text)
     return box
+
+
+def confirm(parent: QWidget, action: str, question: str, respond: Callable[[], object]) -> None:
+    box = message_box(parent, action, question)
+    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: respond())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()
 
 
 def ask_for_table(parent: QWidget, title: str, start: str = "") -> Path | None:

@@ -49,7 +49,7 @@ class Inspector(QWidget):
         if example.probabilities is not None:
             words.append(f"read as {Answer.of(example.probabilities).digit}")
         if self.bars and self.run:
-            self.bars.show_probabilities(self.run.record.settings.model, example.probabilities)
+            self.bars.show_probabilities(self.run.record.model, example.probabilities)
         self.picture.show_image(example.image)
         self.verdict.setText(", ".join(words).capitalize())
         self.origin.setText(example.origin)

@@ -23,6 +23,8 @@ class Lazy(QWidget, Generic[View]):
         super().__init__()
         self._build = build
         self._pending: Callable[[View], object] | None = None
+        self._soon = QTimer(self, singleShot=True, interval=IDLE_MS)
+        self._soon.timeout.connect(self._catch_up)
         self._layout = column()
         self.setLayout(self._layout)
 
@@ -44,7 +46,7 @@ class Lazy(QWidget, Generic[View]):
         if self.isVisible():
             self._catch_up()
         elif ahead:
-            QTimer.singleShot(IDLE_MS, self, self._catch_up)
+            self._soon.start()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()

@@ -9,32 +9,17 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib import import_module
 from queue import SimpleQueue
-from typing import IO, Literal
+from typing import IO
 from weakref import WeakValueDictionary
 
-from digitpad.workers.transport import HEADER, packed
+import psutil
+
+from digitpad.workers.transport import HEADER, Command, Ended, Order, packed
 from engine.errors import DigitpadError
+from engine.jobs.dispatch import perform
 from engine.progress import Control
-
-Command = Literal["pause", "resume", "stop"]
-
-
-@dataclass(frozen=True)
-class Order:
-    number: int
-    call: bytes  # a packed job and its arguments, opened only when its turn comes
-    controlled: bool
-
-
-@dataclass(frozen=True)
-class Ended:
-    """The last message of every job."""
-
-    error: DigitpadError | None = None
-    trace: str = ""  # of an unexpected error
 
 
 def _listen(source: IO[bytes], orders: SimpleQueue[tuple[Order, Control]], scratch: str) -> None:
@@ -52,36 +37,32 @@ def _listen(source: IO[bytes], orders: SimpleQueue[tuple[Order, Control]], scrat
         os._exit(0)
 
 
-def _until_stopped(events: Iterator[object], control: Control) -> Iterator[object]:
-    with suppress(StopIteration):
-        while not control.stopped:
-            yield next(events)
-
-
 def _replies(order: Order, control: Control, scratch: str) -> Iterator[bytes]:
     try:
-        job, arguments = pickle.loads(order.call[HEADER:])
-        if order.controlled:
-            events = job(*arguments, control=control)
-        else:
-            events = _until_stopped(job(*arguments), control)
-        for event in events:
+        request, store = pickle.loads(order.call[HEADER:])
+        for event in perform(request, store, control):
             yield packed(event, scratch)
     except DigitpadError as error:
         yield packed(Ended(error))
     except MemoryError:
         yield packed(Ended(DigitpadError("The computer ran out of memory. Close other programs.")))
     except Exception as error:
-        surprise = DigitpadError(f"Something unexpected went wrong: {error!r}")
-        yield packed(Ended(surprise, traceback.format_exc()))
+        unexpected = DigitpadError(f"Something unexpected went wrong: {error!r}")
+        yield packed(Ended(unexpected, traceback.format_exc()))
     else:
         yield packed(Ended())
 
 
+def lower_priority(niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
+    elif niceness:  # the next class down runs only when nothing else does
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+
+
 def main(niceness: str, scratch: str, *modules: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(int(niceness))
+    lower_priority(int(niceness))
     # The pipes move out of the way of libraries that print, or that touch stdin as they load.
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -90,7 +71,8 @@ def main(niceness: str, scratch: str, *modules: str) -> None:
     listener = threading.Thread(target=_listen, args=(source, orders, scratch), daemon=True)
     listener.start()
     for module in modules:
-        import_module(module)
+        with suppress(ImportError, OSError):  # the first job that needs it says what is wrong
+            import_module(module)
     with suppress(BrokenPipeError):  # the listener is about to find that the window has gone
         while True:
             for reply in _replies(*orders.get(), scratch):

@@ -1,49 +1,38 @@
-"""Runs jobs in child processes, and turns their events into signals."""
+"""Child processes that do jobs, and the window's end of their pipes."""
 
 import pickle
 import sys
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
 
-from digitpad.workers.child import Command, Ended, Order
-from digitpad.workers.transport import HEADER, packed
+from digitpad.workers.transport import HEADER, LAST, Command, Ended, Order, packed, remove_released
+from engine.api.request import Request
 from engine.errors import DigitpadError
 
 # -P keeps the current folder, and any engine.py in it, off the child's path.
 CHILD = ["-P", "-c", "import sys, digitpad.workers.child as child; child.main(*sys.argv[1:])"]
 
 
-class Job(QObject):
-    """One job. It always ends with `finished`, after `failed` if it went wrong."""
+class WorkerEndedError(DigitpadError):
+    pass
 
-    reported = Signal(object)
-    failed = Signal(object)
-    finished = Signal()
 
-    def __init__(self, send: Callable[[Command], None], arguments: tuple[object, ...]) -> None:
-        super().__init__()
-        self._send: Callable[[Command], None] | None = send
-        self._arguments = arguments  # held, as a mapped array's file goes when the array does
+@dataclass
+class Job:
+    number: int
+    request: Request[object]  # held, as a mapped array's file goes when the array does
+    listener: Callable[[object], None] | None  # which gets every event, and last an `Ended`
 
-    def tell(self, command: Command) -> None:
-        if self._send:
-            self._send(command)
-
-    def abandon(self) -> None:
-        """Hear no more of the job, and end it at its next event."""
-        self.tell("stop")
-        self.blockSignals(True)
-
-    def end(self, error: DigitpadError | None) -> None:
-        self._send, self._arguments = None, ()
-        if error:
-            self.failed.emit(error)
-        self.finished.emit()
+    def hear(self, event: object) -> None:
+        if self.listener:
+            self.listener(event)
 
 
 class Worker(QObject):
@@ -79,14 +68,15 @@ class Worker(QObject):
             self.process.start(sys.executable, [*self._arguments, *modules])
 
     def submit(
-        self, job: Callable[..., Iterator[object]], *arguments: object, controlled: bool = False
+        self, request: Request[object], store: object, listener: Callable[[object], None]
     ) -> Job:
-        """Queue `job(*arguments)`. A controlled job also gets its job's `control`."""
         self.start()
-        number = next(self._numbers)
-        self._jobs.append(queued := Job(lambda command: self._send((number, command)), arguments))
-        self._send(Order(number, packed((job, arguments)), controlled))
-        return queued
+        self._jobs.append(job := Job(next(self._numbers), request, listener))
+        self._send(Order(job.number, packed((request, store))))
+        return job
+
+    def tell(self, job: Job, command: Command) -> None:
+        self._send((job.number, command))
 
     def close(self) -> None:
         self._jobs.clear()
@@ -101,16 +91,29 @@ class Worker(QObject):
     def _receive(self) -> None:
         self._received += self.process.readAllStandardOutput().data()
         while len(self._received) >= (end := HEADER + int.from_bytes(self._received[:HEADER])):
-            event = pickle.loads(self._received[HEADER:end])
+            reply = self._received[HEADER:end]
             del self._received[:end]
-            if not self._jobs:  # closed by the handler of an earlier event
+            if not self._jobs:  # closed by the listener of an earlier event
                 return
-            if isinstance(event, Ended):
-                self._jobs.popleft().end(event.error)
-                if event.trace:
-                    self.crashed.emit(event.trace)
-            else:
-                self._jobs[0].reported.emit(event)
+            job = self._jobs.popleft() if reply.startswith(LAST) else self._jobs[0]
+            try:
+                event = pickle.loads(reply.removeprefix(LAST))
+            except Exception as error:
+                self._give_up(job, error)
+                continue
+            if isinstance(event, Ended) and event.trace:
+                self.crashed.emit(event.trace)
+            job.hear(event)
+        remove_released()
+
+    def _give_up(self, job: Job, error: Exception) -> None:
+        """Fail a job whose reply cannot be read. It keeps its place until its own end arrives."""
+        self.tell(job, "stop")
+        if not isinstance(error, DigitpadError):
+            self.crashed.emit("".join(traceback.format_exception(error)))
+            error = DigitpadError(f"The {self._role} process sent a reply that could not be read.")
+        job.hear(Ended(error))
+        job.listener = None
 
     def _fail_all(self) -> None:
         jobs, self._jobs = self._jobs, deque()
@@ -119,7 +122,7 @@ class Worker(QObject):
             "if it happens in training, lower the batch size or the layer widths."
         )
         for job in jobs:
-            job.end(DigitpadError(message))
+            job.hear(Ended(WorkerEndedError(message)))
 
     def _notice_error(self, error: QProcess.ProcessError) -> None:
         if error == QProcess.ProcessError.FailedToStart:  # the one failure with no `finished`

@@ -7,12 +7,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Literal, cast
+from typing import cast
 
+from engine.data.source import Role
 from engine.data.table import check_size
 from engine.errors import DigitpadError, explained
 
-Role = Literal["train", "test"]
 Entry = Path | zipfile.Path
 
 TABLE_NAME = re.compile(r"([^.].*(?:\.(?:csv|tsv|txt)|idx3.ubyte))(\.gz|\.zip)?")

@@ -2,10 +2,9 @@
 
 import gzip
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import IO, cast
 
 import numpy as np
@@ -13,10 +12,11 @@ import numpy as np
 from engine.arrays import Images
 from engine.data.formats import idx
 from engine.data.formats.delimited import MAX_TITLE_LINES, read_text_table
-from engine.data.locating import Entry, Role, damage_explained, labels_beside, locate, size_of
+from engine.data.locating import Entry, damage_explained, labels_beside, locate, size_of
+from engine.data.source import Mnist, Source
 from engine.data.table import DigitTable, TableSummary, check_row_count, check_size
 from engine.errors import DigitpadError
-from engine.files import ASSETS
+from engine.progress import Progress, Working, result_of
 
 LONG_TABLE = 100_000  # lines
 NOT_TABLES = {
@@ -36,22 +36,16 @@ MNIST = TableSummary(
 )
 
 
-def read_table(path: Path | None, role: Role) -> DigitTable:
-    """Read the table at `path`, or the built-in MNIST for None. `role` picks among several."""
-    return next(event for event in stream_table(path, role) if isinstance(event, DigitTable))
+def read_table(source: Source) -> DigitTable:
+    return result_of(stream_table(source))
 
 
-def stream_table(path: Path | None, role: Role) -> Iterator[float | DigitTable]:
-    """Do as `read_table`, but yield the share read so far on the way to the table."""
-    source = path or ASSETS / "mnist"
-    with damage_explained(source), ExitStack() as opened:
-        table = yield from _read_file(locate(source, role, opened))
+def stream_table(source: Source) -> Working[DigitTable]:
+    with damage_explained(source.path), ExitStack() as opened:
+        table = yield from _read_file(locate(source.path, source.role, opened))
     _check_ink(table)
-    if path:
-        yield replace(table, path=path.absolute())
-    else:
-        name = MNIST.name if role == "train" else "MNIST's test set"
-        yield replace(table, summary=replace(table.summary, name=name))
+    name = source.name if isinstance(source, Mnist) else table.summary.name
+    return replace(table, summary=replace(table.summary, name=name), source=source)
 
 
 @contextmanager
@@ -63,7 +57,7 @@ def _unpacked(entry: Entry) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file, file
 
 
-def _read_file(entry: Entry) -> Generator[float, None, DigitTable]:
+def _read_file(entry: Entry) -> Working[DigitTable]:
     size = size_of(entry)
     with _unpacked(entry) as (stream, file):
         head = stream.read(4096)
@@ -80,7 +74,7 @@ def _read_file(entry: Entry) -> Generator[float, None, DigitTable]:
             if event > LONG_TABLE and not measured:
                 measured = True
                 _check_limits(entry)
-            yield file.tell() / size
+            yield Progress(file.tell() / size)
     return cast(DigitTable, event)
 
 

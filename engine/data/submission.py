@@ -14,7 +14,7 @@ DECIMAL = r"^\d+([.,]\d+([eE]\+?\d\d?)?|[eE]\+\d\d?)$"
 
 
 def check_destination(path: Path) -> None:
-    """Refuse to replace anything but an earlier submission or a few words of text."""
+    """Refuse to replace anything but an earlier submission or an empty file."""
     with explained(f"write {path}"):
         path.absolute().parent.stat()
         if not path.exists():
@@ -23,8 +23,7 @@ def check_destination(path: Path) -> None:
             raise DigitpadError(f"{path} is not a file. Give the submission a file name.")
         with path.open("rb") as file:
             head = file.read(1024)
-    is_note = len(head) < 1024 and head.isascii() and b"\0" not in head
-    if not is_note and not re.match(rb"\W*ImageId\W+Label\W*[\r\n]", head, re.IGNORECASE):
+    if head and not re.match(rb"\W*ImageId\W+Label\W*[\r\n]", head, re.IGNORECASE):
         raise DigitpadError(
             f"{path.name} exists and is not a submission, so it was left alone. "
             "Choose another name."

@@ -2,12 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
-from engine.arrays import DIGITS, PIXELS, Hashes, Images, Labels
+from engine.arrays import DIGITS, PIXELS, Count, Hashes, Images, Labels
+from engine.data.source import Source
 from engine.errors import DigitpadError
 
 MAX_ROWS = 1_500_000
@@ -15,14 +17,15 @@ MAX_ID = 64  # characters
 MAX_BYTES = 8 * 10**9  # unpacked
 
 Ids = NDArray[np.str_]
+Fingerprint = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it becomes a file's name
 
 
 @dataclass(frozen=True)
 class TableSummary:
     name: str
-    rows: int
-    label_counts: tuple[int, ...] | None
-    fingerprint: str
+    rows: Count
+    label_counts: tuple[Count, ...] | None
+    fingerprint: Fingerprint
 
     @property
     def labelled(self) -> bool:
@@ -43,7 +46,7 @@ class DigitTable:
     labels: Labels | None
     hashes: Hashes
     ids: Ids | None = None
-    path: Path | None = None  # None for the built-in MNIST
+    source: Source | None = None  # None for a table that was made in memory
 
     @classmethod
     def of(

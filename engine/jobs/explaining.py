@@ -1,7 +1,6 @@
 """Jobs that say why a run gave its answer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, sqrt
 
@@ -9,43 +8,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.examples import Example
-from engine.arrays import Images
-from engine.jobs.reading import network_of
+from engine.api.explaining import Explain, Explanation, FindLookAlikes, LayerView, LookAlikes
+from engine.jobs.dispatch import Context, handler
+from engine.jobs.models import network_of
+from engine.nets import insight
 from engine.plans.summary import steps_of
 from engine.runs.run import Run
 from engine.runs.store import Store
 
 LOOK_ALIKES = 12
 SLICE = 3_000  # training rows looked at in one job, so that other jobs get their turn
+MAX_SEARCHED = 100_000  # rows, which keeps an index within about 50 MB
 MOSAIC_SHAPE = 8  # width over height
 
 
-@dataclass(frozen=True, eq=False)
-class LayerView:
-    title: str
-    purpose: str
-    mosaic: NDArray[np.float32]  # from 0 to 1, and NaN between the tiles
-
-
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    image: Images
-    digit: int
-    evidence: NDArray[np.float32]
-    layers: list[LayerView]
-
-
-@dataclass(frozen=True)
-class LookAlikes:
-    examples: list[Example]
-    searched: int
-    rows: int  # while fewer are searched, asking again searches further
-
-
-def explain(run: Run, image: Images, digit: int) -> Iterator[Explanation]:
-    from engine.nets import insight
-
-    network, steps = network_of(run), steps_of(run.record.architecture)
+@handler.register
+def explain(request: Explain, context: Context) -> Iterator[Explanation]:
+    run, image, digit = request.run, request.image, request.digit
+    network, steps = network_of(run), steps_of(run.record.networks[0])
     outputs = insight.activations(network, image)
     # A weighted layer is shown as the next one gets it: pooled and activated.
     starts = [place for place, step in enumerate(steps) if step.layer.kind in ("conv", "dense")]
@@ -56,10 +36,13 @@ def explain(run: Run, image: Images, digit: int) -> Iterator[Explanation]:
     yield Explanation(image, digit, insight.evidence(network, image, digit), layers)
 
 
-def look_alikes(store: Store, run: Run, image: Images) -> Iterator[LookAlikes]:
-    from engine.nets import insight
-
-    index, network = _index(store, run), network_of(run)
+@handler.register
+def look_alikes(request: FindLookAlikes, context: Context) -> Iterator[LookAlikes]:
+    index, network, image = (
+        _index(context.store, request.run),
+        network_of(request.run),
+        request.image,
+    )
     if len(more := index.rows[len(index.slices) * SLICE :][:SLICE]):
         index.slices.append(insight.features(network, index.table.images[more]))
     wanted = insight.features(network, image[None])[0]
@@ -73,7 +56,8 @@ def look_alikes(store: Store, run: Run, image: Images) -> Iterator[LookAlikes]:
 class _Index:
     def __init__(self, store: Store, run: Run) -> None:
         self.table = store.table_of(run)
-        self.rows = np.flatnonzero(run.has_seen(self.table.hashes))
+        rows = np.flatnonzero(run.has_seen(self.table.hashes))
+        self.rows = rows[:: ceil(len(rows) / MAX_SEARCHED) or 1]
         self.slices: list[NDArray[np.float16]] = []
 
 

@@ -1,67 +1,32 @@
 """Jobs that read handwriting. The canvas and `digitpad read` share `read`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache, partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from functools import cache, partial
 
 import numpy as np
 
-from engine.arrays import Probabilities
-from engine.ink.drawing import Drawing
+from engine.api.reading import FileReading, OpenPicture, Page, Read, ReadFiles, Reading
 from engine.ink.grouping import Digit, Judge, find_lines, judged
 from engine.ink.mnist_form import refitted
 from engine.ink.picture import Picture
+from engine.ink.picture_file import read_picture
 from engine.ink.stroke_file import STROKE_SUFFIXES, read_drawings
+from engine.jobs.dispatch import Context, handler
+from engine.jobs.models import network_of
+from engine.nets.prediction import predict, predict_and_judge
 from engine.runs.run import BUILTIN_RUNS, Run
 
-if TYPE_CHECKING:
-    from engine.nets.network import Network
 
-DOUBTFUL = 0.5  # the judge's chance of "no digit" above which a mark is doubted
-
-Page = Drawing | Picture
+@handler.register
+def open_picture(request: OpenPicture, context: Context) -> Iterator[Picture]:
+    yield read_picture(request.source)
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    lines: list[list[Digit]]
-    opinions: list[Probabilities]  # (digits, 10) for each run, or nothing where there is no ink
-
-    @property
-    def digits(self) -> list[Digit]:
-        return [digit for line in self.lines for digit in line]
-
-    @property
-    def doubts(self) -> list[bool]:
-        return [digit.doubt > DOUBTFUL for digit in self.digits]
-
-    def text(self, run: int = 0) -> str:
-        answers = iter(self.opinions[run].argmax(axis=1) if self.lines else ())
-        return "\n".join("".join(str(next(answers)) for _ in line) for line in self.lines)
-
-
-@dataclass(frozen=True)
-class FileReading:
-    file: Path
-    label: object
-    reading: Reading
-
-
-def open_picture(source: Path | bytes) -> Iterator[Picture]:
-    from engine.ink.picture_file import read_picture
-
-    yield read_picture(source)
-
-
-def read(page: Page, runs: Sequence[Run]) -> Iterator[Reading]:
-    """Find the digits with the built-in CNN as judge, and read them with each run."""
-    from engine.nets.prediction import predict, predict_and_judge
-
-    networks = [network_of(run) for run in runs]  # even for no ink: the first stroke must not wait
-    judge = network_of(_judge())
-    reading = Reading(_find(page, partial(predict_and_judge, judge)), [])
+@handler.register
+def read(request: Read, context: Context) -> Iterator[Reading]:
+    # They are loaded even for no ink, as the first stroke must not wait.
+    networks, judge = list(map(network_of, request.runs)), network_of(_judge())
+    reading = Reading(_find(request.page, partial(predict_and_judge, judge)), [])
     if digits := reading.digits:
         images = np.stack([digit.image for digit in digits])
         known = np.stack([digit.probabilities for digit in digits])
@@ -71,24 +36,16 @@ def read(page: Page, runs: Sequence[Run]) -> Iterator[Reading]:
     yield reading
 
 
-def read_files(paths: Sequence[Path], run: Run) -> Iterator[FileReading]:
-    for path in paths:
+@handler.register
+def read_files(request: ReadFiles, context: Context) -> Iterator[FileReading]:
+    for path in request.paths:
         pages: Sequence[tuple[Page, object]]
         if path.suffix.lower() in STROKE_SUFFIXES:
             pages = read_drawings(path)
         else:
-            pages = [(picture, None) for picture in open_picture(path)]
+            pages = [(read_picture(path), None)]
         for page, label in pages:
-            yield FileReading(path, label, next(read(page, [run])))
-
-
-@lru_cache(maxsize=4)
-def network_of(run: Run) -> "Network":
-    from engine.nets.devices import CPU
-    from engine.nets.prediction import restore
-
-    # A few images are too little work to repay a trip to the GPU.
-    return restore(run.id, run.record.architecture, run.weights(), CPU)
+            yield FileReading(path, label, next(read(Read(page, (request.run,)), context)))
 
 
 @cache

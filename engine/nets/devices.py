@@ -1,5 +1,7 @@
 """Choosing a device, and what it does fast."""
 
+import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,6 +16,8 @@ CPU = torch.device("cpu")
 def cuda_obstacle() -> str | None:
     """Say why CUDA cannot be used, or return None if it can."""
     if not torch.backends.cuda.is_built():  # type: ignore[no-untyped-call]
+        if sys.platform == "darwin":
+            return "Macs do not have it"
         return "this PyTorch is a CPU-only build (start.py --cuda installs the other)"
     if not torch.cuda.is_available():
         return "no NVIDIA GPU with a working driver was found"
@@ -45,6 +49,17 @@ def has_fast_bfloat16(device: torch.device) -> bool:
         return torch.cuda.get_device_capability(device) >= (8, 0)
     capabilities = torch.cpu.get_capabilities()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+@contextmanager
+def released(device: torch.device) -> Iterator[None]:
+    """Give a GPU's memory back afterwards. A recorded graph's pool is of no use to later work."""
+    try:
+        yield
+    finally:
+        if device.type == "cuda":
+            gc.collect()
+            torch.cuda.empty_cache()
 
 
 @contextmanager

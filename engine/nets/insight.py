@@ -12,6 +12,7 @@ from engine.nets.network import Network, as_ink, on_device
 from engine.nets.prediction import logits_of
 
 RUBBER = 2  # pixels to each side
+MAX_FEATURES = 256
 
 
 @torch.no_grad()
@@ -46,10 +47,18 @@ def activations(network: Network, image: Images) -> list[NDArray[np.float32]]:
 def features(network: Network, images: Images) -> NDArray[np.float16]:
     """Return what the last hidden layer makes of each image, as vectors of length 1."""
     hidden = _first(network)[:-1]
-    features: list[Tensor] = [
-        hidden(as_ink(part)) for part in torch.split(on_device(images, CPU), 256)
-    ]
-    return functional.normalize(torch.cat(features)).half().numpy()
+    batches = torch.split(on_device(images, CPU), 256)
+    vectors = torch.cat([_shortened(hidden(as_ink(batch))) for batch in batches])
+    return functional.normalize(vectors).half().numpy()
+
+
+def _shortened(vectors: Tensor) -> Tensor:
+    """Add long vectors up in pieces under fixed random signs, which roughly keeps their angles."""
+    if vectors.shape[1] <= MAX_FEATURES:
+        return vectors
+    coins = torch.rand(vectors.shape[1], generator=torch.Generator().manual_seed(0))
+    signed = functional.pad(vectors * (coins - 0.5).sign(), (0, -len(coins) % MAX_FEATURES))
+    return signed.view(len(vectors), -1, MAX_FEATURES).sum(1)
 
 
 def likeness(known: NDArray[np.float16], wanted: NDArray[np.float16]) -> NDArray[np.float32]:

@@ -12,27 +12,22 @@ from engine.nets.augment import Warp
 from engine.nets.graphs import Replayed
 from engine.nets.network import Network, as_ink, on_device
 from engine.nets.optimizers import updates_for
-from engine.plans.recipes import architecture_of, recipe_of
-from engine.plans.settings import Settings
-
-LABEL_SMOOTHING = 0.1
+from engine.plans.plan import Plan
 
 
 class Learner:
-    def __init__(
-        self, settings: Settings, images: Images, labels: Labels, device: torch.device
-    ) -> None:
-        recipe = recipe_of(settings)
+    def __init__(self, plan: Plan, images: Images, labels: Labels, device: torch.device) -> None:
+        settings, method = plan.settings, plan.method
         torch.manual_seed(settings.seed)
-        network = Network(architecture_of(settings))
-        _initialise(network, recipe.initialise)
+        network = Network(plan.architecture)
+        _initialise(network, method.initialise)
         self.network = network.place(device)
         self.images = on_device(images, device)
         self.labels = on_device(labels, device).long()
-        self.mixed = not recipe.textbook and devices.has_fast_bfloat16(device)
-        self.smoothing = 0.0 if recipe.textbook else LABEL_SMOOTHING
+        self.mixed = method.mixed_precision and devices.has_fast_bfloat16(device)
+        self.smoothing = method.label_smoothing
         self.warp = Warp(device) if settings.augmentation else None
-        self.updates = updates_for(network, recipe, torch.bfloat16 if self.mixed else torch.float32)
+        self.updates = updates_for(network, method, torch.bfloat16 if self.mixed else torch.float32)
 
     def stepper(self) -> Callable[[Tensor, Tensor], Tensor]:
         return Replayed(self._step) if self.images.is_cuda else self._step

@@ -6,32 +6,31 @@ They use torch's functional optimizers: the classes import the compiler, which t
 from collections.abc import Callable
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.adam import adam
 
-from engine.nets.network import Network
-from engine.plans.recipes import Recipe
+from engine.plans.plan import Method
 
 Update = Callable[[Tensor], None]
 
-WEIGHT_DECAY = 0.05
-MUON_RATE = 5.0  # times the learning rate
 MUON_MOMENTUM = 0.75
 MUON_ITERATIONS = 3
 
 
-def updates_for(network: Network, recipe: Recipe, matrix_type: torch.dtype) -> list[Update]:
+def updates_for(network: nn.Module, method: Method, matrix_type: torch.dtype) -> list[Update]:
     weights: list[Tensor] = list(network.parameters())
-    if recipe.optimizer == "sgd":
+    if method.optimizer == "sgd":
         return [Sgd(weights)]
-    if recipe.optimizer == "adam":
-        return [Adam(weights, betas=(0.9, 0.999), decay=0)]
     # Muon is for the convolutions after the first. On dense layers it costs more than it gains.
     filters = [weight for weight in weights if weight.ndim == 4 and weight.shape[1] > 1]
+    if method.optimizer == "adam" or not filters:
+        return [Adam(weights, method.betas, method.weight_decay)]
     others = [weight for weight in weights if all(weight is not other for other in filters)]
-    updates: list[Update] = [Adam(others, betas=(0.85, 0.99), decay=WEIGHT_DECAY)]
-    return [*updates, Muon(filters, matrix_type)] if filters else updates
+    return [
+        Adam(others, method.betas, method.weight_decay),
+        Muon(filters, method.muon_rate, matrix_type),
+    ]
 
 
 def _gradients(weights: list[Tensor]) -> list[Tensor]:
@@ -81,8 +80,8 @@ class Muon:
     zeros into one stack, which changes no result and takes a few products in all.
     """
 
-    def __init__(self, filters: list[Tensor], matrix_type: torch.dtype) -> None:
-        self.filters, self.matrix_type = filters, matrix_type
+    def __init__(self, filters: list[Tensor], gain: float, matrix_type: torch.dtype) -> None:
+        self.filters, self.gain, self.matrix_type = filters, gain, matrix_type
         self.matrices = [_as_matrix(weight.detach()) for weight in filters]
         rows, columns = (max(matrix.shape[axis] for matrix in self.matrices) for axis in (0, 1))
         self.gradients = filters[0].new_zeros(len(filters), rows, columns)
@@ -98,7 +97,7 @@ class Muon:
             gram = step @ step.mT
             polynomial = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
             step = torch.baddbmm(step, polynomial, step, beta=3.4445)
-        torch._foreach_sub_(self.matrices, self._unpadded(step.float() * (rate * MUON_RATE)))
+        torch._foreach_sub_(self.matrices, self._unpadded(step.float() * (rate * self.gain)))
 
     def _unpadded(self, stack: Tensor) -> list[Tensor]:
         pairs = zip(stack, self.matrices, strict=True)

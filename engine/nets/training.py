@@ -16,12 +16,10 @@ from engine.nets.calibration import fit_sharpness
 from engine.nets.devices import memory_explained
 from engine.nets.learner import Learner
 from engine.nets.prediction import logits_of, probabilities_from
-from engine.plans.recipes import generated_rows, recipe_of
+from engine.plans.plan import Method, Plan
 from engine.plans.settings import Settings
-from engine.progress import Control, CurvePoint, Progress, best_epoch
+from engine.progress import Control, CurvePoint, TrainingProgress, best_epoch
 
-WARM_UP = 0.05  # the share of the steps in which the rate rises
-WARP_FADE = 0.35  # the share of its strength that augmentation has lost by the end
 PROGRESS_SECONDS = 0.1
 CHECKPOINT_SECONDS = 3
 DIVERGED_LOSS = 100  # guessing scores 2.3
@@ -39,25 +37,26 @@ class Outcome:
 
 
 def train(
-    settings: Settings,
+    plan: Plan,
     images: Images,
     labels: Labels,
     rows_to_learn: Rows,
     rows_to_score: Rows,
     device: torch.device,
     control: Control,
-) -> Iterator[Progress | CurvePoint | Outcome]:
+) -> Iterator[TrainingProgress | CurvePoint | Outcome]:
     """Train, and end with the outcome. A long run also yields its outcome so far at epoch ends."""
+    settings = plan.settings
     with memory_explained(OUT_OF_MEMORY):
-        learner = Learner(settings, images, labels, device)
+        learner = Learner(plan, images, labels, device)
         split = (rows_to_learn, rows_to_score)
         training_rows, validation_rows = (torch.from_numpy(rows).to(device) for rows in split)
         batch_size, epoch_steps = _batching(settings, len(training_rows))
         steps = epoch_steps * settings.epochs
         marks = _curve_steps(settings.epochs, epoch_steps)
         batches = _batches(training_rows, batch_size, epoch_steps)
-        paces = _paces(settings, steps).to(device)
-        step, scorer = learner.stepper(), _Scorer(learner, validation_rows, settings)
+        paces = _paces(plan, steps).to(device)
+        step, scorer = learner.stepper(), _Scorer(learner, validation_rows, plan.method)
         start = reported = kept = perf_counter()
         paused = 0.0
         for done in range(1, steps + 1):
@@ -75,19 +74,22 @@ def train(
             if (now := perf_counter()) - reported > PROGRESS_SECONDS:
                 reported, each = now, (now - start - paused) / done
                 epoch, left = ceil(done / epoch_steps), (steps - done) * each
-                yield Progress(done / steps, epoch, settings.epochs, batch_size / each, left)
+                yield TrainingProgress(
+                    done / steps, epoch, settings.epochs, batch_size / each, left
+                )
         yield scorer.outcome(paused, stopped, final=True)
 
 
-def estimate_seconds(settings: Settings, rows: int, device: torch.device) -> float:
+def estimate_seconds(plan: Plan, rows: int, device: torch.device) -> float:
     """Time a few real steps, and scale that to the whole run."""
+    settings = plan.settings
     own_rows = max(2, round(rows * (1 - settings.validation)))
-    training_rows = own_rows + sum(generated_rows(settings, own_rows))
+    training_rows = own_rows + sum(plan.generated_rows(own_rows))
     batch_size, epoch_steps = _batching(settings, training_rows)
     images = np.random.default_rng(0).integers(0, 256, (batch_size, SIDE, SIDE), np.uint8)
     with memory_explained(OUT_OF_MEMORY):
-        step = Learner(settings, images, images[:, 0, 0] % DIGITS, device).stepper()
-        batch, pace = torch.arange(batch_size, device=device), _paces(settings, 1)[0].to(device)
+        step = Learner(plan, images, images[:, 0, 0] % DIGITS, device).stepper()
+        batch, pace = torch.arange(batch_size, device=device), _paces(plan, 1)[0].to(device)
         step(batch, pace).cpu()
         times: list[float] = []
         while sum(times) < 0.4:
@@ -111,13 +113,14 @@ def _batches(rows: Tensor, size: int, epoch_steps: int) -> Iterator[Tensor]:
         yield from rows[torch.randperm(len(rows), device=rows.device)[places]].view(-1, size)
 
 
-def _paces(settings: Settings, steps: int) -> Tensor:
+def _paces(plan: Plan, steps: int) -> Tensor:
     """Return each step's learning rate and warp strength, as (steps, 2)."""
+    settings, method = plan.settings, plan.method
     time = (torch.arange(steps) + 0.5) / steps
-    rate = torch.minimum(time / WARM_UP, (1 - time) / (1 - WARM_UP))
-    if recipe_of(settings).textbook:
+    rate = torch.minimum(time / method.warm_up, (1 - time) / (1 - method.warm_up))
+    if method.schedule == "constant":
         rate = torch.ones(steps)
-    strength = 1 - WARP_FADE * time**2
+    strength = 1 - method.warp_fade * time**2
     return torch.stack([rate * settings.learning_rate, strength * settings.augmentation], dim=1)
 
 
@@ -130,11 +133,11 @@ def _curve_steps(epochs: int, epoch_steps: int) -> set[int]:
 class _Scorer:
     """Turns the steps into a curve, calibrating as it goes so that both losses share a scale."""
 
-    def __init__(self, learner: Learner, validation_rows: Tensor, settings: Settings) -> None:
+    def __init__(self, learner: Learner, validation_rows: Tensor, method: Method) -> None:
         self.network, self.labels = learner.network, learner.labels
         self.validation_images = learner.images[validation_rows]
         self.validation_labels = learner.labels[validation_rows]
-        self.recipe = recipe_of(settings)
+        self.method = method
         self.history: list[CurvePoint] = []
         self.batches: list[tuple[Tensor, Tensor]] = []
         self.validation_logits = torch.empty(0, DIGITS, device=self.labels.device)
@@ -155,13 +158,13 @@ class _Scorer:
             functional.cross_entropy(*training) < DIVERGED_LOSS and held_out[0].isfinite().all()
         ):
             raise DigitpadError("Training diverged: the loss blew up. Lower the learning rate.")
-        if not self.recipe.textbook:
+        if self.method.calibrate:
             # With no validation rows the latest batches stand in: each was scored before the
             # network learnt from it, and freshly warped.
             self.network.sharpness.copy_(fit_sharpness(*held_out))
         validation = self._figures(*held_out) if held_out is not training else (None, None)
         self.history.append(point := CurvePoint(epoch, *self._figures(*training), *validation))
-        if self.recipe.keep_best_epoch and best_epoch(self.history) == epoch:
+        if self.method.keep_best_epoch and best_epoch(self.history) == epoch:
             self.best = self._snapshot()
         return point
 

@@ -1,16 +1,44 @@
 """The ready-made ways to train each model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from math import ceil
-from typing import Any, Literal
+from typing import Any
 
 from engine.arrays import DIGITS
 from engine.plans import layers
 from engine.plans.layers import Architecture, Layer, Layers
+from engine.plans.plan import Method, Plan
 from engine.plans.settings import Model, RecipeName, Settings
 
 KAGGLE_ROWS = 42_000
+SHAPING = ("widths", "dropout", "styles")  # the settings that the layers depend on
+
+MODERN = Method(
+    optimizer="muon",
+    initialise="default",
+    betas=(0.85, 0.99),
+    weight_decay=0.05,
+    muon_rate=5.0,
+    schedule="triangle",
+    warm_up=0.05,
+    warp_fade=0.35,
+    label_smoothing=0.1,
+    mixed_precision=True,
+    calibrate=True,
+    keep_best_epoch=False,
+)
+TEXTBOOK = replace(
+    MODERN,
+    optimizer="adam",
+    initialise="glorot",
+    betas=(0.9, 0.999),
+    weight_decay=0.0,
+    schedule="constant",
+    label_smoothing=0.0,
+    mixed_precision=False,
+    calibrate=False,
+)
 
 
 @dataclass(frozen=True)
@@ -25,11 +53,7 @@ class Recipe:
     validation: float = 0.1
     members: int = 1
     min_steps: int = 1  # a small table gets more epochs, until it has had this many steps
-    optimizer: Literal["muon", "adam", "sgd"] = "muon"
-    initialise: Literal["default", "glorot", "uniform"] = "default"
-    keep_best_epoch: bool = False
-    # A textbook recipe has float32, a constant rate, plain cross-entropy and no calibration.
-    textbook: bool = False
+    method: Method = MODERN
 
 
 RECIPES: dict[tuple[Model, RecipeName], Recipe] = {
@@ -48,9 +72,7 @@ RECIPES: dict[tuple[Model, RecipeName], Recipe] = {
         batch_size=32,
         dropout=0.4,
         validation=1 - 28_800 / KAGGLE_ROWS,
-        optimizer="adam",
-        initialise="glorot",
-        textbook=True,
+        method=TEXTBOOK,
     ),
     ("mlp", "quick"): Recipe(layers.mlp, (256, 256), 5, 0.015, augmentation=0.7, min_steps=400),
     ("mlp", "standard"): Recipe(
@@ -66,10 +88,7 @@ RECIPES: dict[tuple[Model, RecipeName], Recipe] = {
         learning_rate=0.1,
         batch_size=100,
         validation=0.15,
-        optimizer="sgd",
-        initialise="uniform",
-        keep_best_epoch=True,
-        textbook=True,
+        method=replace(TEXTBOOK, optimizer="sgd", initialise="uniform", keep_best_epoch=True),
     ),
 }
 # A GPU's time goes by the number of steps, hardly by their size: it takes fewer, larger ones.
@@ -83,8 +102,26 @@ ON_CUDA: dict[tuple[Model, RecipeName], dict[str, Any]] = {
 }
 
 
-def settings_for(model: Model, name: RecipeName, rows: int, cuda: bool, **chosen: Any) -> Settings:
-    """Return a recipe's settings for a table of `rows`, with the user's choices laid over them."""
+@dataclass(frozen=True)
+class Choices:
+    """What a user asks for: a recipe or a stored plan, and the settings to change in it."""
+
+    model: Model = "cnn"
+    recipe: RecipeName = "standard"
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    stored: Plan | None = None
+
+    def plan(self, rows: int, cuda: bool = False) -> Plan:
+        """Resolve the choices for a table of `rows`, or raise DigitpadError at a bad setting."""
+        base = self.stored or _recipe_plan(self.model, self.recipe, rows, cuda)
+        settings = replace(base.settings, **self.changes)
+        settings.check()
+        if all(getattr(settings, name) == getattr(base.settings, name) for name in SHAPING):
+            return replace(base, settings=settings)
+        return Plan(settings, _architecture(settings, base.architecture.members), base.method)
+
+
+def _recipe_plan(model: Model, name: RecipeName, rows: int, cuda: bool) -> Plan:
     recipe = replace(RECIPES[model, name], **ON_CUDA.get((model, name), {}) if cuda else {})
     settings = Settings(
         model,
@@ -99,22 +136,9 @@ def settings_for(model: Model, name: RecipeName, rows: int, cuda: bool, **chosen
         seed=0,
         styles=False,
     )
-    settings = replace(settings, **chosen)
-    settings.check()
-    return settings
+    return Plan(settings, _architecture(settings, recipe.members), recipe.method)
 
 
-def generated_rows(settings: Settings, rows: int) -> tuple[int, int]:
-    """Return how many generated digits, and how many other marks, join `rows` training rows."""
-    digits = min(max(rows // 2, 2_000), 30_000) * settings.styles
-    return digits, digits // 2
-
-
-def recipe_of(settings: Settings) -> Recipe:
-    return RECIPES[settings.model, settings.recipe]
-
-
-def architecture_of(settings: Settings) -> Architecture:
-    recipe = recipe_of(settings)
-    output = Layer("dense", DIGITS + settings.styles)
-    return Architecture((*recipe.layers(settings.widths, settings.dropout), output), recipe.members)
+def _architecture(settings: Settings, members: int) -> Architecture:
+    hidden = RECIPES[settings.model, settings.recipe].layers(settings.widths, settings.dropout)
+    return Architecture((*hidden, Layer("dense", DIGITS + settings.styles)), members)

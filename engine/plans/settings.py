@@ -39,6 +39,10 @@ class Settings:
     seed: int
     styles: bool  # also learn from generated handwriting, and what is not a digit
 
+    @classmethod
+    def is_whole(cls, name: str) -> bool:
+        return cls.__annotations__[name] is not float
+
     def check(self) -> None:
         for name, (low, high) in LIMITS.items():
             if not low <= (value := getattr(self, name)) <= high:

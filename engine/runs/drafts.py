@@ -5,10 +5,15 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from engine.errors import DigitpadError, explained
-from engine.plans.settings import Settings
-from engine.runs.run import Contents, Record, Run, write_run
+from engine.files import moved
+from engine.runs.record import Record
+from engine.runs.run import Contents, Run, write_run
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class UnsavedRunError(DigitpadError):
@@ -26,12 +31,10 @@ class UnsavedRunError(DigitpadError):
 
 
 class Draft:
-    def __init__(self, drafts: Path, runs: Path, settings: Settings) -> None:
-        from filelock import FileLock
-
-        self._id = f"{settings.model}-{settings.recipe}-{secrets.token_hex(3)}"
+    def __init__(self, drafts: Path, runs: Path, kind: str) -> None:
+        self._id = f"{kind}-{secrets.token_hex(3)}"
         self._folder, self._runs = drafts / self._id, runs
-        self._lock = FileLock(_lock_path(self._folder))
+        self._lock = _lock(self._folder)
         self._versions: list[Run] = []
 
     def __enter__(self) -> "Draft":
@@ -66,15 +69,19 @@ class Draft:
 def recover(drafts: Path, runs: Path) -> None:
     """Turn each draft that no process holds into a run."""
     for folder in filter(Path.is_dir, drafts.glob("*")):
-        from filelock import FileLock  # slow to import, and seldom needed
-
         with suppress(OSError):  # which includes the time-out on a lock that is held
-            with FileLock(_lock_path(folder), timeout=0):
+            with _lock(folder).acquire(timeout=0):
                 versions = sorted(folder.glob("[0-9]*"))
                 if versions and not (runs / folder.name).exists():
-                    versions[-1].rename(runs / folder.name)
+                    moved(versions[-1], runs / folder.name)
                 shutil.rmtree(folder)
             _lock_path(folder).unlink()
+
+
+def _lock(folder: Path) -> "BaseFileLock":
+    from filelock import FileLock  # it brings asyncio, which would slow every start
+
+    return FileLock(_lock_path(folder))
 
 
 def _lock_path(folder: Path) -> Path:

@@ -1,31 +1,26 @@
 """A run: one trained model, as a folder of JSON and safetensors files."""
 
-import json
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
-from engine.analysis.answers import percent
 from engine.analysis.predictions import Predictions
 from engine.arrays import DIGITS, SIDE, Hashes, Weights
-from engine.data.table import TableSummary
 from engine.errors import DigitpadError, explained
-from engine.files import ASSETS, written_whole
-from engine.plans.layers import Architecture
-from engine.plans.settings import Settings
-from engine.plans.summary import steps_of
+from engine.files import ASSETS, moved, written_whole
 from engine.progress import CurvePoint
-from engine.runs.records import decode
+from engine.runs.migrations import NewerFormatError
+from engine.runs.record import Record, decode, encode
 
-FORMAT = 1
 MAX_BYTES = {".json": 10**7, ".safetensors": 4 * 10**9}
 VALIDATION = {
     "images": ("uint8", (SIDE, SIDE)),
@@ -34,29 +29,6 @@ VALIDATION = {
     "probabilities": ("float32", (DIGITS,)),
 }
 BUILTIN_RUNS = ASSETS / "runs"
-
-
-@dataclass(frozen=True)
-class Record:
-    name: str
-    created: str  # ISO 8601, in UTC
-    settings: Settings
-    architecture: Architecture
-    data: TableSummary
-    device: str
-    training_rows: int
-    train_seconds: float
-    stopped: bool
-    validation_accuracy: float | None  # for a refitted run, its parent's
-    validation_rows: int  # likewise
-    refit_of: str | None
-    arguments: tuple[str, ...]  # for `digitpad train` to make it again
-
-    @property
-    def score(self) -> str:
-        if self.validation_accuracy is None:
-            return "no validation"
-        return percent(self.validation_accuracy) + (" (parent run's)" if self.refit_of else "")
 
 
 @dataclass(frozen=True)
@@ -75,18 +47,7 @@ class Run:
     @classmethod
     def open(cls, folder: Path) -> "Run":
         with _reading(folder, "run.json") as path:
-            stored = json.loads(path.read_bytes())
-            if stored["format"] > FORMAT:
-                raise DigitpadError(f"Run {folder.name} needs a newer version of Digitpad.")
-            record: Record = decode(Record, stored)
-            steps_of(record.architecture)
-            if not record.data.fingerprint.isalnum():  # it becomes a file's name
-                raise ValueError("its fingerprint is not one")
-            if record.validation_accuracy is not None and not (
-                0 <= record.validation_accuracy <= 1 <= record.validation_rows
-            ):
-                raise ValueError("its score is not one")
-            return cls(folder.absolute(), record)
+            return cls(folder.absolute(), decode(path.read_bytes()))
 
     @property
     def id(self) -> str:
@@ -108,12 +69,7 @@ class Run:
 
     def history(self) -> list[CurvePoint]:
         with _reading(self.folder, "history.json") as path:
-            history: list[CurvePoint] = decode(list[CurvePoint], json.loads(path.read_bytes()))
-            if any(
-                max(each.training_accuracy, each.validation_accuracy or 0) > 1 for each in history
-            ):
-                raise ValueError("an accuracy is above 100%")
-            return history
+            return msgspec.json.decode(path.read_bytes(), type=list[CurvePoint])
 
     def validation(self) -> Predictions:
         with _reading(self.folder, "validation.safetensors") as path:
@@ -132,7 +88,10 @@ class Run:
     def training_hashes(self) -> Hashes:
         with _reading(self.folder, "trained-on.safetensors") as path:
             seen = load_file(path)["hashes"]
-            if (seen.dtype.name, seen.shape) != ("uint64", (self.record.training_rows,)):
+            if (seen.dtype.name, seen.shape) != (
+                "uint64",
+                (sum(table.rows for table in self.record.seen),),
+            ):
                 raise ValueError("it does not list every training row")
             return seen
 
@@ -144,7 +103,7 @@ class Run:
             raise DigitpadError("A run's name cannot be empty.")
         run = Run(self.folder, replace(self.record, name=name))
         with written_whole(run.folder / "run.json") as file:
-            file.write(_encoded(run.record))
+            file.write(encode(run.record))
         return run
 
 
@@ -153,24 +112,20 @@ def write_run(folder: Path, record: Record, contents: Contents) -> Run:
     arrays = {name: getattr(contents.validation, name) for name in VALIDATION}
     files = {
         "weights.safetensors": save(contents.weights),
-        "history.json": json.dumps([asdict(point) for point in contents.history]).encode(),
+        "history.json": msgspec.json.encode(contents.history),
         "validation.safetensors": save(arrays),
         "trained-on.safetensors": save({"hashes": contents.training_hashes}),
-        "run.json": _encoded(record),
+        "run.json": encode(record),
     }
     with (
         explained(f"save the run in {folder.parent}"),
-        TemporaryDirectory(prefix=".", dir=folder.parent) as scratch,
+        TemporaryDirectory(prefix=".", dir=folder.parent, ignore_cleanup_errors=True) as scratch,
     ):
         (whole := Path(scratch, "run")).mkdir()
         for name, data in files.items():
             with written_whole(whole / name) as file:
                 file.write(data)
-        return Run(whole.rename(folder).absolute(), record)
-
-
-def _encoded(record: Record) -> bytes:
-    return json.dumps({"format": FORMAT, **asdict(record)}, indent=1).encode()
+        return Run(moved(whole, folder).absolute(), record)
 
 
 @contextmanager
@@ -181,10 +136,12 @@ def _reading(folder: Path, name: str) -> Iterator[Path]:
             if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_BYTES[path.suffix]:
                 raise ValueError("it is too large, or not a file")
             yield path
+    except NewerFormatError:
+        raise DigitpadError(f"Run {folder.name} needs a newer version of Digitpad.") from None
     except (
         ValueError,
         TypeError,
-        KeyError,
+        LookupError,
         AttributeError,
         RecursionError,
         SafetensorError,

@@ -2,20 +2,23 @@
 
 import gzip
 import os
+import shutil
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
+from platformdirs import user_data_path
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from engine.data.reading import MNIST, read_table
+from engine.data.source import Mnist
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError, explained
-from engine.files import written_whole
-from engine.plans.settings import Settings
+from engine.files import moved, written_whole
 from engine.runs.drafts import Draft, recover
 from engine.runs.run import BUILTIN_RUNS, Contents, Run
 
@@ -36,8 +39,6 @@ class Store:
     def default(cls) -> "Store":
         if home := os.environ.get("DIGITPAD_HOME"):
             return cls(Path(home).expanduser().absolute())
-        from platformdirs import user_data_path
-
         return cls(user_data_path("digitpad", appauthor=False))
 
     def listing(self) -> Listing:
@@ -59,13 +60,13 @@ class Store:
         names = (stem if n == 1 else f"{stem} {n}" for n in count(1))
         return next(name for name in names if name not in taken)
 
-    def draft(self, settings: Settings) -> Draft:
-        return Draft(self.home / "drafts", self.home / "runs", settings)
+    def draft(self, kind: str) -> Draft:
+        return Draft(self.home / "drafts", self.home / "runs", kind)
 
     def add_copy(self, run: Run) -> Run:
         """Bring in a run from a folder elsewhere."""
         contents = Contents(run.weights(), run.history(), run.validation(), run.training_hashes())
-        with self.draft(run.record.settings) as draft:
+        with self.draft(f"{run.record.model}-added") as draft:
             return draft.finish(run.record, contents)
 
     def delete(self, run: Run) -> Run:
@@ -77,6 +78,20 @@ class Store:
 
     def deleted(self) -> list[Run]:
         return _list(self.home / "trash").runs
+
+    def empty_trash(self) -> None:
+        """Remove the deleted runs for good, and the tables that no run needs."""
+        with explained("empty the trash"):
+            for folder in self.home.glob("trash/*"):
+                shutil.rmtree(
+                    folder
+                ) if folder.is_dir() and not folder.is_symlink() else folder.unlink()
+            # Searching the text also spares the table of a run that is damaged, or from later on.
+            records = [*self.home.glob("runs/*/run.json"), *self.home.glob("drafts/*/*/run.json")]
+            needs = b"".join(path.read_bytes() for path in records)
+            for path in self.home.glob("tables/*.safetensors.gz"):
+                if path.name.partition(".")[0].encode() not in needs:
+                    path.unlink()
 
     def keep_table(self, table: DigitTable) -> None:
         """Copy a training table if there is room. A run is whole without it."""
@@ -93,7 +108,7 @@ class Store:
         """Return the table that a run was trained on, wherever its file has gone since."""
         data = run.record.data
         if data == MNIST:
-            return read_table(None, "train")
+            return read_table(Mnist())
         path = self._table_path(data.fingerprint)
         try:
             arrays = load(gzip.decompress(path.read_bytes()))
@@ -102,14 +117,15 @@ class Store:
                 with suppress(OSError):
                     path.unlink()
             raise DigitpadError(f"There is no copy of {data.name}. Train on it again.") from error
-        return DigitTable.of(data.name, arrays["images"], arrays["labels"])
+        table = DigitTable.of(data.name, arrays["images"], arrays["labels"])
+        return replace(table, source=run.record.source)
 
     def _table_path(self, fingerprint: str) -> Path:
         return self.home / "tables" / f"{fingerprint}.safetensors.gz"
 
     def _move(self, run: Run, folder: str, verb: str) -> Run:
         with explained(f"{verb} {run.record.name}"):
-            return Run(run.folder.rename(self._folder(folder) / run.id), run.record)
+            return Run(moved(run.folder, self._folder(folder) / run.id), run.record)
 
     def _folder(self, name: str) -> Path:
         (folder := self.home / name).mkdir(parents=True, exist_ok=True)
@@ -120,9 +136,17 @@ def _list(parent: Path) -> Listing:
     listing = Listing([], [])
     for folder in filter(Path.is_dir, parent.glob("[!._]*")):
         try:
-            (run := Run.open(folder)).check_files()
-            listing.runs.append(run)
+            with explained(f"read run {folder.name}"), os.scandir(folder) as files:
+                stamp = tuple((each.stat().st_mtime_ns, each.stat().st_size) for each in files)
+            listing.runs.append(_checked(folder, stamp))
         except DigitpadError as error:
             listing.problems.append(str(error))
     listing.runs.sort(key=lambda run: run.record.created, reverse=True)
     return listing
+
+
+@lru_cache(maxsize=10_000)
+def _checked(folder: Path, _stamp: object) -> Run:
+    """Open a run again only when its files have changed, as the window lists them often."""
+    (run := Run.open(folder)).check_files()
+    return run

@@ -9,11 +9,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
+from engine.api.scoring import Evaluate
+from engine.data.source import Mnist
 from engine.ink.drawing import Drawing, Stroke
+from engine.ink.picture_file import read_picture
 from engine.ink.stroke_file import read_drawings
 from engine.ink.strokes import smooth_path
-from engine.jobs import reading, scoring
 from engine.runs.store import Store
+from tests.jobs import do, read_page
 
 HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
 
@@ -21,7 +24,7 @@ HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2
 def pictures(paths, labels):
     """Open each picture only when it is wanted."""
     for path, label in zip(paths, labels, strict=True):
-        yield next(reading.open_picture(path)), label
+        yield read_picture(path), label
 
 
 def numbers(digits, count=600):
@@ -107,13 +110,13 @@ def main():
     runs = [Store.default().find(name) for name in ("builtin-cnn", "builtin-mlp")]
     print("| Set | Samples | CNN | MLP | Marked doubtful |\n" + "| --- " * 5 + "|")
     for name, samples in sets(options.folder, HALVES[options.half]).items():
-        results = ((next(reading.read(page, runs)), label) for page, label in samples)
+        results = ((read_page(page, *runs), label) for page, label in samples)
         readings, labels = zip(*results, strict=True)
         shares = (share_right(name, [each.text(n) for each in readings], labels) for n in (0, 1))
         figures = " | ".join("–" if "letters" in name else f"{share:.2%}" for share in shares)
         doubted = np.mean([any(each.doubts) for each in readings])
         print(f"| {name} | {len(labels):,} | {figures} | {doubted:.2%} |", flush=True)
-    scores = ([*scoring.evaluate(run, None, "cpu")][-1].predictions.accuracy for run in runs)
+    scores = (do(Evaluate(run, Mnist("test"))).predictions.accuracy for run in runs)
     print("| MNIST's test rows | 10,000 | {:.2%} | {:.2%} | – |".format(*scores))
 
 

@@ -1,10 +1,17 @@
 """Starts the app as a user does, draws at once, and prints a line at each milestone."""
 
-from digitpad.shell import app
+import sys
+from importlib import import_module
+from types import SimpleNamespace
+
+from digitpad.shell import launch
+
+APP = "digitpad.shell.app"
 
 
-def open_and_draw(application, open_window=app.open_window):
-    window = open_window(application)
+def open_and_draw(application, workers):
+    del sys.modules[APP]
+    window = import_module(APP).open_window(application, workers)
 
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
@@ -22,10 +29,11 @@ def open_and_draw(application, open_window=app.open_window):
             print("predicts", flush=True)
             window.close()
 
-    window.draw.reader.answered.connect(finish)
+    window.draw.reader.reported.connect(finish)
     return window
 
 
 if __name__ == "__main__":
-    app.open_window = open_and_draw
-    app.main()
+    # A stand-in, so that the real module is still imported at its usual moment.
+    sys.modules[APP] = SimpleNamespace(open_window=open_and_draw)
+    launch.main()

@@ -12,6 +12,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from digitpad.shell.app import open_window
+from digitpad.workers.processes import Workers
 from tests.benchmarks.window import (
     choose_recipe,
     pause,
@@ -24,7 +25,8 @@ from tests.benchmarks.window import (
 from tests.shapes import ink_of, on_paper
 
 READERS = {
-    "Digitpad": "from engine.data.reading import read_table\ndef read(p): read_table(p, 'train')",
+    "Digitpad": "from engine.data import reading, source\n"
+    "def read(path): reading.read_table(source.TableFile(path))",
     "pandas.read_csv": "from pandas import read_csv as read",
 }
 TIMED = """
@@ -72,8 +74,8 @@ def measure_reading(path, size, rounds):
 def measure_table(window, path, size):
     train, files = window.train, window.session.workers.files
     with watching(f"{size}: loading in the window"):
-        window.session.open_table(path)
-        wait_until(lambda: not window.session.loader.busy)
+        window.session.table.open(path)
+        wait_until(lambda: not window.session.table.loading.busy)
     with watching(f"{size}: Data tab"):
         window.tabs.setCurrentWidget(window.data)
         pause(0)
@@ -85,7 +87,7 @@ def measure_table(window, path, size):
     choose_recipe(window, "cnn", "quick")
     with watching(f"{size}: training CNN quick"):
         train.start.trigger()
-        wait_until(lambda: not train.training.active)
+        wait_until(lambda: not window.session.training.active)
     measure_tabs(train.results.tabs, size)
     with watching(f"{size}: head to head"):
         train.results.compare.view.switch.group.buttons()[2].click()
@@ -105,7 +107,7 @@ def main(folder):
 
     print("| What | Measured |\n| --- | --- |")
     measure_reading(folder / "train.csv", "42,000 rows", rounds=7)
-    window = open_window(QApplication([]))
+    window = open_window(QApplication([]), Workers())
     pause(8)
     with watching("a 12-megapixel JPEG, from opening to answer"):
         window.draw.open_picture(folder / "photo.jpg")

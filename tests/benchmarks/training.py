@@ -9,14 +9,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
+from engine.api.training import Train
 from engine.data.reading import read_table
+from engine.data.source import Mnist
 from engine.data.table import DigitTable
-from engine.jobs.training import Request, train
-from engine.nets import devices, prediction
-from engine.plans.recipes import KAGGLE_ROWS, RECIPES
-from engine.progress import Control
+from engine.jobs.dispatch import outcome
+from engine.nets import devices
+from engine.plans.recipes import KAGGLE_ROWS, RECIPES, Choices
 from engine.runs.store import Store
 from tests.benchmarks import baselines
+from tests.jobs import predict
 from tests.measures import calibration_error
 
 BASELINES = {"baseline-speedrun": baselines.speedrun, "baseline-classic": baselines.classic}
@@ -42,10 +44,8 @@ def run_recipe(name, seed, table, unseen, device, validation):
     model, recipe = name.split("-")
     chosen = {"seed": seed} | ({} if recipe == "classic" else {"validation": validation})
     with TemporaryDirectory() as home:
-        request = Request(model, recipe, chosen, device.type)
-        *_, run = train(Store(Path(home)), table, request, control=Control())
-        network = prediction.restore(run.id, run.record.architecture, run.weights(), device)
-    return run.record.train_seconds, prediction.predict(network, unseen)
+        run = outcome(Train(table, Choices(model, recipe, chosen), device.type), Store(Path(home)))
+        return run.record.train_seconds, predict(run, unseen, device.type)
 
 
 def main():
@@ -57,9 +57,9 @@ def main():
     parser.add_argument("--tuning", action="store_true", help="score on the 18,000 tuning rows")
     options = parser.parse_args()
 
-    device, mnist = devices.choose(options.device), read_table(None, "train")
+    device, mnist = devices.choose(options.device), read_table(Mnist())
     table = DigitTable.of("MNIST", mnist.images[:KAGGLE_ROWS], mnist.labels[:KAGGLE_ROWS])
-    test = read_table(None, "test")
+    test = read_table(Mnist("test"))
     unseen, labels = test.images, test.labels
     if options.tuning:
         unseen, labels = mnist.images[KAGGLE_ROWS:], mnist.labels[KAGGLE_ROWS:]

@@ -17,9 +17,11 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from digitpad.shell.app import open_window
+from digitpad.workers.processes import Workers
 from engine.data.reading import read_table
+from engine.data.source import Mnist
 from tests.tables import write_table
-from tests.window.hands import mouse
+from tests.window.hands import mouse, pick
 
 
 def report(what, figure):
@@ -28,7 +30,7 @@ def report(what, figure):
 
 def write_kaggle_files(folder):
     """Reshuffle all of MNIST as Kaggle did, and return the test rows' labels."""
-    parts = [read_table(None, role) for role in ("train", "test")]
+    parts = [read_table(Mnist(role)) for role in ("train", "test")]
     images = np.concatenate([part.images for part in parts])
     labels = np.concatenate([part.labels for part in parts])
     train, test = np.split(np.random.default_rng(0).permutation(len(images)), [42_000])
@@ -130,7 +132,7 @@ def choose_recipe(window, model, recipe):
     window.tabs.setCurrentWidget(window.train)
     choices = window.train.choices
     choices.models.buttons()[model == "mlp"].click()
-    choices.recipes.setCurrentIndex(choices.recipes.findData(recipe))
+    pick(choices.recipes, recipe.title())
     pause(1)
     wait_until(lambda: not window.session.workers.trainer.busy)
 
@@ -140,7 +142,7 @@ def measure_recipe(window, folder, answers, model, recipe):
     choose_recipe(window, model, recipe)
     with watching(f"{name}: training"):
         window.train.start.trigger()
-        wait_until(lambda: not window.train.training.active)
+        wait_until(lambda: not window.session.training.active)
     pause(3)
     with watching(f"{name}: export"):
         window.train.export.trigger()
@@ -166,21 +168,21 @@ def main(folder):
     answers = write_kaggle_files(folder)
     print("| What | Measured |\n| --- | --- |")
     measure_launch()
-    window = open_window(QApplication([]))
+    window = open_window(QApplication([]), Workers())
     pause(6)
     measure_drawing(window, "pointer move to repainted bars")
     with watching("loading train.csv"):
-        window.session.open_table(folder / "train.csv")
-        wait_until(lambda: not window.session.loader.busy)
+        window.session.table.open(folder / "train.csv")
+        wait_until(lambda: not window.session.table.loading.busy)
     for recipe in sys.argv[1:] or ("quick", "standard"):
         for model in ("cnn", "mlp"):
             measure_recipe(window, folder, answers, model, recipe)
     choose_recipe(window, "cnn", "standard")
     with watching_memory():
         window.train.start.trigger()
-        wait_until(lambda: window.train.training.history)
+        wait_until(lambda: window.session.training.history)
         measure_drawing(window, "pointer move to repainted bars, during training")
-        assert window.train.training.active
+        assert window.session.training.active
     shut(window)
 
 

@@ -1,5 +1,3 @@
-import shlex
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -9,12 +7,14 @@ from engine.analysis.comparison import Comparison
 from engine.analysis.predictions import Predictions
 from engine.analysis.scores import scores_of
 from engine.analysis.survey import survey_of
+from engine.api.explaining import Explain, FindLookAlikes
+from engine.api.scoring import Compare
 from engine.data.table import DigitTable
-from engine.jobs import explaining, scoring
+from engine.jobs import explaining
 from engine.nets.network import Network
-from engine.plans.recipes import RECIPES, architecture_of, settings_for
+from engine.plans.recipes import RECIPES, Choices
 from engine.plans.summary import weight_count
-from engine.runs.reproduction import command_line
+from tests.jobs import do, evaluate
 from tests.tables import write_table
 
 
@@ -66,11 +66,11 @@ def test_mcnemars_test_tells_skill_from_chance(mnist):
 
 def test_runs_are_compared_only_on_rows_that_neither_trained_on(train, store):
     first, second = train(seed=1, validation=0.5), train(seed=2, validation=0.5)
-    *_, comparison = scoring.compare(first, second, None, True, "cpu")
+    comparison = do(Compare(first, second))
     assert set(comparison.sides[1].rows) == set(first.validation().rows) & set(
         second.validation().rows
     )
-    *_, comparison = scoring.compare(first, store.find("builtin-cnn"), None, True, "cpu")
+    comparison = do(Compare(first, store.find("builtin-cnn")))
     assert (len(comparison.sides[0].rows), comparison.better) == (10_000, 1)
 
 
@@ -78,7 +78,7 @@ def test_planted_wrong_labels_rank_first(store, mnist_test, tmp_path):
     labels, planted = mnist_test.labels[:500].copy(), [3, 77, 200]
     labels[planted] = (labels[planted] + 5) % 10
     path = write_table(tmp_path / "noisy.csv", mnist_test.images[:500], labels)
-    *_, evaluation = scoring.evaluate(store.find("builtin-cnn"), path, "cpu")
+    evaluation = evaluate(store.find("builtin-cnn"), path)
     assert sorted(evaluation.predictions.likely_wrong_labels()[:3]) == planted
     assert len(evaluation.predictions.likely_wrong_labels()) < 20  # the rest are believed
 
@@ -98,25 +98,16 @@ def test_a_survey_counts_blanks_duplicates_and_conflicts(mnist):
 
 @pytest.mark.parametrize(("model", "recipe"), RECIPES)
 def test_the_summary_counts_the_weights_that_torch_has(model, recipe):
-    architecture = architecture_of(settings_for(model, recipe, 1000, False))
+    architecture = Choices(model, recipe).plan(1000).architecture
     assert weight_count(architecture) == sum(
         each.numel() for each in Network(architecture).parameters()
     )
 
 
-def test_a_runs_command_reproduces_it_whatever_the_file_is_called(train, kaggle, command, store):
-    data = (kaggle / "train.csv").rename(kaggle / "it's $(odd) & long.csv")
-    run = train(data=data, seed=5, dropout=0.1)
-    again = store.find(
-        command(*shlex.split(command_line(run.record.arguments))[1:], "--json")[-1]["run"]
-    )
-    assert all(np.array_equal(again.weights()[name], ours) for name, ours in run.weights().items())
-
-
 @pytest.mark.parametrize("name", ["builtin-cnn", "builtin-mlp"])
 def test_evidence_is_on_the_ink_and_favours_the_answer(store, mnist_test, name):
     seven = mnist_test.images[0]
-    (right,), (wrong,) = (explaining.explain(store.find(name), seven, digit) for digit in (7, 4))
+    right, wrong = (do(Explain(store.find(name), seven, digit)) for digit in (7, 4))
     assert not right.evidence[seven == 0].any()
     assert right.evidence.sum() > 0 > wrong.evidence.sum()
     assert [layer.title for layer in right.layers][-1] == "Output"
@@ -124,7 +115,15 @@ def test_evidence_is_on_the_ink_and_favours_the_answer(store, mnist_test, name):
 
 def test_look_alikes_are_training_rows_of_the_same_digit(train, store, mnist, mnist_test):
     run = train()
-    (found,) = explaining.look_alikes(store, run, mnist_test.images[0])
+    found = do(FindLookAlikes(run, mnist_test.images[0]))
     assert (found.searched, found.rows) == (900, 900)
     assert {example.label for example in found.examples[:5]} == {7}
     assert run.has_seen(mnist.hashes[[example.row - 1 for example in found.examples]]).all()
+
+
+def test_the_look_alikes_index_is_bounded_in_width_and_rows(train, store, mnist_test, monkeypatch):
+    monkeypatch.setattr(explaining, "MAX_SEARCHED", 400)
+    run = train("cnn", "classic", widths=(64,), epochs=1)
+    found = do(FindLookAlikes(run, mnist_test.images[0]))
+    assert [example.label for example in found.examples[:3]] == [7, 7, 7]
+    assert sum(each.nbytes for each in explaining._index(store, run).slices) <= 400 * 512

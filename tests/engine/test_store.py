@@ -8,7 +8,9 @@ from engine.analysis.answers import percent
 from engine.analysis.predictions import Predictions
 from engine.errors import DigitpadError
 from engine.files import written_whole
+from engine.runs.run import Run
 from engine.runs.store import Store
+from tests.tables import write_table
 
 
 def own(store):
@@ -27,7 +29,7 @@ def test_a_run_is_found_again_renamed_deleted_and_restored(train, store):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 99}, "newer version"), ({"name": 5}, "damaged"), ({"settings": {}}, "damaged")],
+    [({"format": 99}, "newer version"), ({"name": 5}, "damaged"), ({"plan": {}}, "damaged")],
 )
 def test_a_bad_run_is_named_while_the_others_open(train, store, change, message):
     good = train()
@@ -82,3 +84,27 @@ def test_mistakes_come_worst_first_and_fill_the_matrix(mnist):
 
 def test_only_a_perfect_score_shows_as_a_hundred_percent():
     assert [percent(share) for share in (0.99999, 1, 0.12345)] == ["99.99%", "100.00%", "12.35%"]
+
+
+def test_emptying_the_trash_keeps_the_tables_that_runs_need(train, store, kaggle, mnist):
+    kept, damaged, gone = (
+        train(data=write_table(kaggle / f"{n}.csv", mnist.images[:n], mnist.labels[:n]), epochs=1)
+        for n in (50, 60, 70)
+    )
+    (damaged.folder / "weights.safetensors").unlink()
+    store.delete(gone)
+    store.delete(store.add_copy(kept))
+    store.empty_trash()
+    assert store.deleted() == []
+    assert [store.table_of(run).summary.rows for run in (kept, damaged)] == [50, 60]
+    assert len(list((store.home / "tables").iterdir())) == 2
+
+
+def test_a_listing_opens_only_the_runs_that_have_changed(train, store, monkeypatch):
+    first, second = train(epochs=1), train(epochs=1)
+    store.listing()
+    opened, decode = [], Run.open
+    monkeypatch.setattr(Run, "open", lambda folder: opened.append(folder) or decode(folder))
+    first.renamed("Another name")
+    assert [run.record.name for run in own(store)] == [second.record.name, "Another name"]
+    assert opened == [first.folder]

@@ -15,6 +15,7 @@ from engine.data import table as limits
 from engine.data.formats.plain_numbers import parse_plain
 from engine.data.locating import find_companion
 from engine.data.reading import MNIST, read_table
+from engine.data.source import TableFile
 from engine.data.split import split_rows
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError
@@ -39,7 +40,7 @@ def text(clean):
 def read(tmp_path):
     def read(content, name="train.csv", role="train"):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(tmp_path / name, role)
+        return read_table(TableFile(tmp_path / name, role))
 
     return read
 
@@ -216,7 +217,10 @@ def test_the_role_picks_the_table_in_a_zip_or_a_folder(kaggle, tmp_path):
     archive = tmp_path / "digit-recognizer.zip"
     archive.write_bytes(zipped(**members, **{"sample_submission.csv": "ImageId,Label\n"}))
     for path in (kaggle, archive, tmp_path):
-        assert [read_table(path, role).summary.rows for role in ("train", "test")] == [1000, 300]
+        assert [read_table(TableFile(path, role)).summary.rows for role in ("train", "test")] == [
+            1000,
+            300,
+        ]
         assert find_companion(path, "test") == path
     assert find_companion(kaggle / "train.csv", "test") == kaggle / "test.csv"
     assert find_companion(kaggle / "test.csv", "train") == kaggle / "train.csv"
@@ -224,16 +228,18 @@ def test_the_role_picks_the_table_in_a_zip_or_a_folder(kaggle, tmp_path):
 
 def test_a_word_inside_a_name_does_not_give_the_role(text, tmp_path):
     (tmp_path / "latest_train.csv").write_text(text)
-    assert read_table(tmp_path, "train").summary.rows == ROWS
+    assert read_table(TableFile(tmp_path, "train")).summary.rows == ROWS
     with pytest.raises(DigitpadError, match=r"no test\.csv"):
-        read_table(tmp_path, "test")
+        read_table(TableFile(tmp_path, "test"))
 
 
 def test_idx_files_are_found_whichever_are_unpacked(mnist_test, tmp_path):
     shutil.copytree(ASSETS / "mnist", folder := tmp_path / "raw")
     images = folder / "t10k-images-idx3-ubyte.gz"
     images.with_suffix("").write_bytes(gzip.decompress(images.read_bytes()))
-    assert read_table(folder, "test").summary.fingerprint == mnist_test.summary.fingerprint
+    assert (
+        read_table(TableFile(folder, "test")).summary.fingerprint == mnist_test.summary.fingerprint
+    )
     assert find_companion(folder / "train-images-idx3-ubyte.gz", "test") == images
 
 

@@ -1,27 +1,27 @@
 import threading
+import weakref
+from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pytest
 import torch
 
+from engine.api.training import EstimateTime, Refit, Train
+from engine.data.source import Mnist, TableFile
 from engine.errors import DigitpadError
-from engine.jobs import training
-from engine.nets import devices, learner, prediction
+from engine.jobs.dispatch import perform
+from engine.nets import devices, learner, training
 from engine.nets.network import Network
-from engine.plans.recipes import RECIPES, architecture_of, settings_for
+from engine.plans import layers
+from engine.plans.recipes import RECIPES, Choices
 from engine.progress import Control, CurvePoint, best_epoch
+from tests.jobs import do, predict, train_on
 from tests.measures import calibration_error
 from tests.tables import write_table
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
-
-
-def predict(run, images, device="cpu"):
-    network = prediction.restore(
-        run.id, run.record.architecture, run.weights(), torch.device(device)
-    )
-    return prediction.predict(network, images)
 
 
 @on_each_device
@@ -76,7 +76,8 @@ def test_a_seed_fixes_the_weights(train, model):
 
 
 @on_each_device
-def test_divergence_names_the_learning_rate_and_saves_nothing(train, store, device):
+def test_divergence_from_the_start_saves_nothing(train, store, device, monkeypatch):
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(DigitpadError, match="Lower the learning rate"):
         train("cnn", "classic", device=device, learning_rate=10)
     assert all(run.builtin for run in store.listing().runs)
@@ -84,7 +85,7 @@ def test_divergence_names_the_learning_rate_and_saves_nothing(train, store, devi
 
 @pytest.mark.parametrize("validation", [0, 0.1])
 def test_probabilities_are_calibrated(train, mnist_test, validation):
-    run = train("cnn", data=None, epochs=1, batch_size=256, validation=validation)
+    run = train("cnn", data=Mnist(), epochs=1, batch_size=256, validation=validation)
     probabilities = predict(run, mnist_test.images)
     assert calibration_error(probabilities, mnist_test.labels) < 0.01
     assert (probabilities.argmax(1) == mnist_test.labels).mean() > 0.985
@@ -95,34 +96,67 @@ def test_probabilities_are_calibrated(train, mnist_test, validation):
 def test_a_hundred_rows_without_a_digit_still_train(store, tmp_path, mnist, mnist_test, model):
     rows = np.flatnonzero(mnist.labels != 7)[:100]
     path = write_table(tmp_path / "few.csv", mnist.images[rows], mnist.labels[rows])
-    *_, run = training.train(store, path, training.Request(model, "quick"), control=Control())
+    run = train_on(path, model)
     answers = predict(run, mnist_test.images).argmax(1)
     assert (answers == mnist_test.labels)[mnist_test.labels != 7].mean() > 0.65
 
 
-@pytest.mark.parametrize("count", range(1, 9))
+@pytest.mark.parametrize("depth", range(1, 9))
 @pytest.mark.parametrize(("model", "recipe"), [("cnn", "quick"), ("cnn", "classic")])
-def test_any_number_of_widths_makes_a_network(model, recipe, count):
-    settings = settings_for(model, recipe, 1000, False, widths=(4,) * count)
-    assert Network(architecture_of(settings))(torch.zeros(2, 1, 28, 28)).shape == (2, 10)
+def test_any_number_of_widths_makes_a_network(model, recipe, depth):
+    plan = Choices(model, recipe, {"widths": (4,) * depth}).plan(1000)
+    assert Network(plan.architecture)(torch.zeros(2, 1, 28, 28)).shape == (2, 10)
 
 
 def test_the_classic_networks_are_the_textbook_ones(mnist):
     sizes = {}
     for model in ("mlp", "cnn"):
-        settings = settings_for(model, "classic", 42_000, False)
-        network = learner.Learner(settings, mnist.images[:9], mnist.labels[:9], devices.CPU).network
+        plan = Choices(model, "classic").plan(42_000)
+        network = learner.Learner(plan, mnist.images[:9], mnist.labels[:9], devices.CPU).network
         sizes[model] = sum(weight.numel() for weight in network.parameters())
         biases = network.members[0][-1].bias.abs().max().item()
         assert 0.5 < biases < 1 if model == "mlp" else biases == 0
     assert sizes == {"mlp": 84_780, "cnn": 1_386_506}
-    assert round(42_000 * (1 - settings.validation)) == 28_800
+    assert round(42_000 * (1 - plan.settings.validation)) == 28_800
 
 
 def test_the_classic_mlp_keeps_its_best_epoch(train):
-    run = train("mlp", "classic", epochs=40, learning_rate=2)
-    scores = [point.validation_accuracy for point in run.history()]
-    assert run.record.validation_accuracy == max(scores)
+    long = train("mlp", "classic", epochs=40, learning_rate=2)
+    scores = [point.validation_accuracy for point in long.history()]
+    # End at an epoch that is known to be worse than one before it. The rate is constant.
+    epochs = max(n for n in range(2, 41) if scores[n - 1] < max(scores[:n]))
+    run = train("mlp", "classic", epochs=epochs, learning_rate=2)
+    validation = run.validation()
+    right = (predict(run, validation.images).argmax(1) == validation.labels).mean()
+    assert right == run.record.validation_accuracy == max(scores[:epochs]) > scores[epochs - 1]
+
+
+def test_a_late_divergence_keeps_the_last_sound_epoch(train, store, monkeypatch):
+    paces = training._paces
+
+    def late(plan, steps):
+        return paces(plan, steps) * torch.where(torch.arange(steps) < steps / 2, 1, 1e9)[:, None]
+
+    monkeypatch.setattr(training, "_paces", late)
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    with pytest.raises(DigitpadError, match="diverged"):
+        train(augmentation=0)
+    run = store.listing().runs[0]
+    assert (run.record.stopped, run.history()[-1].epoch) == (True, 2)
+    assert run.record.validation_accuracy > 0.8
+
+
+def test_a_refit_and_a_stored_plan_do_not_follow_a_changed_recipe(train, kaggle, monkeypatch):
+    parent = train()
+    before = do(Refit(parent, "cpu"))
+    recipe = RECIPES["mlp", "quick"]
+    method = replace(recipe.method, label_smoothing=0.3, betas=(0.5, 0.5))
+    changed = replace(recipe, layers=layers.classic_mlp, members=2, method=method)
+    monkeypatch.setitem(RECIPES, ("mlp", "quick"), changed)
+    again = do(Train(TableFile(kaggle), Choices(stored=parent.record.plan), "cpu"))
+    for first, second in ((before, do(Refit(parent, "cpu"))), (parent, again)):
+        np.testing.assert_equal(first.weights(), second.weights())
+    assert train().record.networks != parent.record.networks
 
 
 def test_the_best_epoch_counts_from_one():
@@ -133,9 +167,9 @@ def test_the_best_epoch_counts_from_one():
 def test_a_refit_uses_every_row_after_the_file_has_gone(train, store, kaggle):
     parent = train()
     (kaggle / "train.csv").unlink()
-    *_, run = training.refit(store, parent, "cpu", control=Control())
+    run = do(Refit(parent, "cpu"))
     assert len(run.training_hashes()) == 1000
-    assert run.record.settings.epochs == best_epoch(parent.history())
+    assert run.record.plan.settings.epochs == best_epoch(parent.history())
     assert run.record.score == f"{parent.record.score} (parent run's)"
 
 
@@ -143,8 +177,8 @@ def test_a_refit_uses_every_row_after_the_file_has_gone(train, store, kaggle):
 def test_stop_keeps_the_model_and_a_pause_is_not_counted(store, kaggle, device, monkeypatch):
     control = Control()
     monkeypatch.setattr(control, "wait_while_paused", lambda: 100.0 * control.stopped)
-    request = training.Request("mlp", "quick", {"epochs": 1000}, device)
-    for event in training.train(store, kaggle, request, control=control):
+    request = Train(TableFile(kaggle), Choices("mlp", "quick", {"epochs": 1000}), device)
+    for event in perform(request, store, control):
         if isinstance(event, CurvePoint) and event.epoch >= 5:
             control.stop()
     assert event.record.stopped
@@ -162,9 +196,31 @@ def test_a_pause_holds_until_it_is_lifted():
 
 
 @on_each_device
-def test_an_estimate_grows_with_the_work(device):
-    short, long = (
-        next(training.estimate(training.Request("mlp", "quick", {"epochs": n}, device), 42_000))
-        for n in (1, 10_000)
-    )
-    assert 0 < short < long
+def test_an_estimate_is_the_time_of_a_step_for_each_step(device, monkeypatch):
+    ticks = count()
+    monkeypatch.setattr(training, "perf_counter", lambda: next(ticks) / 10)
+    changes = {"epochs": 40, "batch_size": 100, "validation": 0.0}
+    estimate = do(EstimateTime(Choices("mlp", "quick", changes), 5_000, device))
+    assert estimate.seconds == pytest.approx(0.1 * 40 * 50, rel=0.05)
+
+
+def test_a_gpus_memory_is_given_back_once_the_graph_is_gone(monkeypatch):
+    class Graph:
+        pass
+
+    emptied = []
+    monkeypatch.setattr(torch.cuda, "empty_cache", lambda: emptied.append(alive() is None))
+    with devices.released(torch.device("cuda")):
+        graph = Graph()
+        graph.itself, alive = graph, weakref.ref(graph)
+        del graph
+    assert emptied == [True]
+
+
+@needs_cuda
+def test_estimates_hold_no_gpu_memory():
+    reserved = []
+    for _ in range(4):
+        do(EstimateTime(Choices(), 42_000, "cuda"))
+        reserved.append(torch.cuda.memory_reserved())
+    assert reserved[-1] <= reserved[0]

@@ -2,19 +2,26 @@ import pytest
 
 pytest.importorskip("PySide6")
 
-from PySide6.QtCore import QCoreApplication, QEvent
+import gc
+import os
 
+import psutil
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
+
+from digitpad.shell.app import configure
 from digitpad.shell.window import Window
 from digitpad.state.session import Session
-from digitpad.widgets import theme
 from digitpad.workers.processes import Workers
+from digitpad.workers.transport import HUGE
 
 PATIENCE = 120_000  # only a failing test ever waits this long
 
 
 @pytest.fixture(scope="session")
 def qapp(qapp):
-    theme.follow_system(qapp)
+    configure(qapp)
     return qapp
 
 
@@ -31,6 +38,29 @@ def workers(qapp):
     workers.close()
 
 
+def resources(workers):
+    """Return what is alive in this process, apart from the shared workers."""
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    own, shared = psutil.Process(), {worker.process.processId() for worker in workers}
+    timers = (each for each in gc.get_objects() if type(each) is QTimer and isValid(each))
+    return {
+        "widgets": {(type(each), id(each)) for each in QApplication.topLevelWidgets()},
+        "timers": {id(each) for each in timers if each.isActive()},
+        "processes": {child.pid for child in own.children()} - shared,
+        # PySide may keep a deleted view's wrapper, and so a huge table that it maps.
+        "files": {each.path for each in own.open_files() if os.path.getsize(each.path) < HUGE},
+    }
+
+
+@pytest.fixture(autouse=True)
+def no_leaks(qapp, workers):
+    before = resources(workers)
+    yield
+    after = resources(workers)
+    assert {kind: left for kind in after if (left := after[kind] - before[kind])} == {}
+
+
 @pytest.fixture
 def launch(qtbot, wait, store, workers):
     windows = []
@@ -45,11 +75,11 @@ def launch(qtbot, wait, store, workers):
     yield launch
     for window in windows:
         window.hide()
-        window.train.training.stop()
+        window.session.training.stop()
     wait(lambda: not any(worker.busy for worker in workers))
     for window in windows:
         window.deleteLater()
-    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    windows.clear()
 
 
 @pytest.fixture
@@ -58,11 +88,16 @@ def window(launch):
 
 
 @pytest.fixture
+def training(window):
+    return window.session.training
+
+
+@pytest.fixture
 def settled(wait, window):
     """Wait for the answer to the canvas as it now is, and return the two sets of bars."""
 
     def settled():
-        wait(lambda: not window.draw.reader.busy)
+        wait(lambda: not window.draw.busy)
         return [slot.bars.probabilities for slot in window.draw.answer.slots]
 
     return settled

@@ -66,3 +66,13 @@ def drop(window, *paths):
     place, copy = QPointF(50, 50), Qt.DropAction.CopyAction
     QApplication.sendEvent(window, QDragEnterEvent(place, copy, data, LEFT, PLAIN))
     QApplication.sendEvent(window, QDropEvent(place, copy, data, LEFT, PLAIN))
+
+
+def pick(box, text):
+    box.setCurrentIndex(place := box.findText(text, Qt.MatchFlag.MatchStartsWith))
+    assert place >= 0
+    box.activated.emit(place)
+
+
+def open_tab(tabs, title):
+    tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index(title))

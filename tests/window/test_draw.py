@@ -5,10 +5,11 @@ import sys
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QInputDevice, QPointingDevice, QTabletEvent
+from PySide6.QtGui import QInputDevice, QMouseEvent, QPointingDevice, QTabletEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from digitpad.state.history import MAX_STEPS
 from tests.shapes import SHAPES, write_strokes
 from tests.window.hands import LEFT, NONE, PLAIN, RIGHT, draw, mouse, position
 
@@ -36,7 +37,7 @@ def test_the_canvas_and_the_command_line_agree(canvas, settled, command, tmp_pat
 
 def test_a_late_answer_cannot_undo_clear(window, canvas, settled):
     answers = []
-    window.draw.reader.answered.connect(answers.append)
+    window.draw.reader.reported.connect(answers.append)
     draw(canvas, *SHAPES[0])
     window.draw.clear.trigger()
     assert settled() == [None, None]
@@ -94,6 +95,36 @@ def test_a_finger_draws(canvas, settled):
     assert settled()[0].argmax() == 7
 
 
+def test_a_touch_that_windows_repeats_as_a_mouse_is_drawn_once(canvas):
+    place = position(canvas, (14, 14))
+    press = QEvent.Type.MouseButtonPress
+    QApplication.sendEvent(
+        canvas, QMouseEvent(press, place, place, LEFT, LEFT, PLAIN, QTest.createTouchDevice())
+    )
+    assert canvas.drawing.strokes == ()
+
+
+def test_a_burst_of_moves_keeps_every_point_and_is_read_once(qapp, window, canvas, settled):
+    assert not qapp.testAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents)
+    settled()
+    answers = []
+    window.draw.reader.reported.connect(answers.append)
+    draw(canvas, [(7, 6), (14, 6), (21, 6), (12, 24)])
+    assert settled()[0].argmax() == 7
+    assert (len(canvas.drawing.strokes[0].points), len(answers)) == (4, 1)
+
+
+def test_undo_is_bounded(window, canvas):
+    for _ in range(MAX_STEPS):
+        draw(canvas, *SHAPES[1])
+        window.draw.clear.trigger()
+    steps = 0
+    while window.draw.undo.isEnabled():
+        window.draw.undo.trigger()
+        steps += 1
+    assert steps == MAX_STEPS
+
+
 def test_the_keyboard_draws(qtbot, canvas, settled):
     for _ in range(14):
         qtbot.keyClick(canvas, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
@@ -110,7 +141,7 @@ def test_a_random_digit_reaches_the_models_as_it_is(wait, window, canvas, settle
 
 def test_any_run_can_be_swapped_in_and_a_disagreement_is_marked(train, window, canvas, settled):
     untrained = train("mlp", "classic", epochs=1, learning_rate=1e-6)
-    window.session.refresh_runs()
+    window.session.runs.refresh()
     window.draw.answer.slots[1].picker.choose(untrained)
     marks = []
     for strokes in SHAPES.values():
@@ -128,8 +159,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from digitpad.shell.app import open_window
+from digitpad.workers.processes import Workers
 
-window = open_window(QApplication([]))
+window = open_window(QApplication([]), Workers())
 canvas = window.draw.canvas
 QTest.qWaitForWindowExposed(window)
 corner = canvas.square().bottomRight().toPoint()

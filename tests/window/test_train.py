@@ -6,82 +6,84 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from tests.shapes import SHAPES
-from tests.window.hands import choose_menu, draw, drop, press
+from tests.window.hands import choose_menu, draw, drop, pick, press
 
 
 @pytest.fixture
 def page(window, wait, kaggle):
     drop(window, kaggle / "test.csv", kaggle / "train.csv")
-    wait(lambda: not window.session.loader.busy)
+    wait(lambda: not window.session.table.loading.busy)
     window.train.choices.models.buttons()[1].click()
     return window.train
 
 
 @pytest.fixture
-def busy(page, wait):
+def busy(training, page, wait):
     """The Train tab, in the middle of a training that would take very long."""
     page.choices.advanced.numbers["epochs"].setValue(10_000)
     page.start.trigger()
-    wait(lambda: len(page.training.history) > 3)
+    wait(lambda: len(training.history) > 3)
     return page
 
 
-def test_the_window_and_the_command_line_train_the_same_model(page, wait, command, kaggle, store):
-    page.choices.devices.setCurrentIndex(page.choices.devices.findData("cpu"))
+def test_the_window_and_the_command_line_train_the_same_model(
+    training, page, wait, command, kaggle, store
+):
+    pick(page.choices.devices, "CPU")
     page.choices.advanced.numbers["epochs"].setValue(2)
     page.choices.advanced.widths.setText("32 16")
     page.choices.models.checkedButton().click()  # the same model again changes nothing
     page.start.trigger()
-    wait(lambda: not page.training.active)
+    wait(lambda: not training.active)
     options = ("--model", "mlp", "--epochs", 2, "--widths", "32,16", "--device", "cpu", "--json")
     theirs = store.find(command("train", kaggle, *options)[-1]["run"]).weights()
     assert all(np.array_equal(theirs[name], ours) for name, ours in page.run.weights().items())
 
 
-def test_a_bad_file_or_setting_is_named_and_changes_nothing(window, page, wait, kaggle):
-    table = window.session.opened
+def test_a_bad_file_or_setting_is_named_and_changes_nothing(training, window, page, wait, kaggle):
+    table = window.session.table.opened
     drop(window, kaggle / "test.csv")
-    wait(lambda: not window.session.loader.busy)
+    wait(lambda: not window.session.table.loading.busy)
     assert "no column named label" in page.notice.message.text()
-    assert window.session.opened is table
+    assert window.session.table.opened is table
     page.choices.advanced.widths.setText("wide")
     page.start.trigger()
     assert "layer widths" in page.notice.message.text()
-    assert not page.training.active
+    assert not training.active
 
 
-def test_pause_holds_and_stop_keeps_a_run(qtbot, busy, wait):
+def test_pause_holds_and_stop_keeps_a_run(training, qtbot, busy, wait):
     busy.pause.trigger()
 
     def stands_still():
-        points = len(busy.training.history)
+        points = len(training.history)
         qtbot.wait(300)
-        return len(busy.training.history) == points
+        return len(training.history) == points
 
     wait(stands_still)
-    points = len(busy.training.history)
+    points = len(training.history)
     press(busy, "Resume")
-    wait(lambda: len(busy.training.history) > points and "images/s" in busy.setup.status.text())
+    wait(lambda: len(training.history) > points and "images/s" in busy.setup.status.text())
     busy.stop.trigger()
-    wait(lambda: not busy.training.active)
+    wait(lambda: not training.active)
     assert busy.run.record.stopped
     assert "Stopped" in busy.runs.currentItem().text()
 
 
 def test_drawing_loading_and_exporting_go_on_during_training(
-    train, window, busy, wait, settled, kaggle
+    training, train, window, busy, wait, settled, kaggle
 ):
     busy.pause.trigger()  # the trainer's queue is blocked for good, so nothing may depend on it
     train()
-    window.session.refresh_runs()
+    window.session.runs.refresh()
     draw(window.draw.canvas, *SHAPES[7])
     assert settled()[0].argmax() == 7
     drop(window, kaggle)
-    wait(lambda: window.session.opened.table.path == kaggle)
+    wait(lambda: window.session.table.opened.source.path == kaggle)
     busy.export.trigger()
     window.export.export.click()
     wait((kaggle / "submission.csv").exists)
-    assert busy.training.active
+    assert training.active
 
 
 @pytest.mark.parametrize(
@@ -96,13 +98,13 @@ def test_closing_during_training_asks_first(window, busy, wait, store, answer, r
     assert len(store.listing().runs) == 2 + runs
 
 
-def test_a_killed_trainer_is_reported_and_replaced(window, busy, wait):
+def test_a_killed_trainer_is_reported_and_replaced(training, window, busy, wait):
     window.session.workers.trainer.process.kill()
-    wait(lambda: not busy.training.active)
+    wait(lambda: not training.active)
     assert "ended unexpectedly" in busy.notice.message.text()
     busy.choices.advanced.numbers["epochs"].setValue(1)
     busy.start.trigger()
-    wait(lambda: not busy.training.active)
+    wait(lambda: not training.active)
     assert not busy.run.record.stopped
 
 
@@ -124,9 +126,9 @@ def test_runs_are_listed_renamed_used_deleted_and_restored(train, launch, monkey
 
 def test_a_refitted_run_shows_its_parents_score_as_such(train, launch, wait):
     parent = train()
-    page = launch().train
+    page = (window := launch()).train
     page.refit.trigger()
-    wait(lambda: not page.training.active)
+    wait(lambda: not window.session.training.active)
     assert page.run.record.refit_of == parent.id
     assert page.results.score.text() == parent.record.score
     assert "parent" in page.results.score_kind.text()
@@ -169,7 +171,7 @@ def test_export_never_defaults_to_a_built_in_run_and_refuses_one(window, page, w
 @pytest.mark.parametrize("role", ["predictor", "files"])
 def test_a_killed_worker_is_reported_and_replaced(train, window, page, wait, settled, kaggle, role):
     train()
-    window.session.refresh_runs()
+    window.session.runs.refresh()
     page.export.trigger()
     notice = window.draw.notice if role == "predictor" else window.export.notice
 
@@ -186,23 +188,24 @@ def test_a_killed_worker_is_reported_and_replaced(train, window, page, wait, set
     work()
     wait((kaggle / "submission.csv").exists)
     assert settled()[0].argmax() == 7
+    assert window.draw.notice.isHidden()
 
 
 def test_a_model_that_the_store_cannot_take_is_saved_elsewhere(
-    window, busy, wait, store, tmp_path, monkeypatch
+    training, window, busy, wait, store, tmp_path, monkeypatch
 ):
     (runs := store.home / "runs").rmdir()
     runs.touch()
     busy.stop.trigger()
-    wait(lambda: not busy.training.active)
+    wait(lambda: not training.active)
     runs.unlink()
     assert not window.close()
     press(window.findChild(QMessageBox), "Go back")
     busy.start.trigger()
-    wait(lambda: busy.training.history and busy.training.live)
+    wait(lambda: training.history and training.live)
     window.close()
     press(window, "Save it so far and quit")
-    wait(lambda: not busy.training.active)
+    wait(lambda: not training.active)
     press(window, "Go back")  # agreeing to stop one model is not agreeing to lose the other
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     press(busy, "Save it elsewhere…")

@@ -1,12 +1,14 @@
 import csv
 import random
+import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QDesktopServices, QImage
+from PySide6.QtGui import QAction, QDesktopServices, QImage, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -27,19 +29,10 @@ from digitpad.widgets import theme
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.table import TablePanel
 from engine.analysis.answers import percent
-from tests.window.hands import LEFT, choose_menu, drop, press
+from engine.plans.recipes import Choices
+from tests.window.hands import LEFT, choose_menu, draw, drop, open_tab, pick, press
 
 CLICKABLE = (QAbstractButton, QAbstractItemView, QComboBox, QTabBar, Canvas, Bars)
-
-
-def pick(box, text):
-    box.setCurrentIndex(place := box.findText(text))
-    assert place >= 0
-    box.activated.emit(place)
-
-
-def open_tab(tabs, title):
-    tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index(title))
 
 
 @contextmanager
@@ -64,7 +57,7 @@ def answer_dialogs(monkeypatch):
 def results(train, window):
     train(seed=1).renamed("=first<b>")
     train(epochs=1, validation=0.3)
-    window.session.refresh_runs()
+    window.session.runs.refresh()
     open_tab(window.tabs, "Train")
     window.train.runs.setCurrentRow(0)
     return window.train.results
@@ -72,7 +65,7 @@ def results(train, window):
 
 def test_the_data_tab_shows_filters_and_opens_rows(qtbot, window, wait, kaggle, mnist):
     drop(window, kaggle / "train.csv")
-    wait(lambda: window.session.opened)
+    wait(lambda: window.session.table.opened)
     open_tab(window.tabs, "Data")
     page = window.data.view
     assert page.rows.figure.text() == "1,000"
@@ -104,9 +97,9 @@ def test_the_data_tab_shows_filters_and_opens_rows(qtbot, window, wait, kaggle, 
 
 def test_cancel_keeps_the_open_table(window, wait, kaggle):
     drop(window, kaggle)
-    window.session.loader.cancel()
+    window.session.table.loading.cancel()
     wait(lambda: not window.session.workers.files.busy)
-    assert window.session.opened is None
+    assert window.session.table.opened is None
 
 
 def test_scores_follow_the_rows_chosen_and_match_the_command_line(
@@ -120,7 +113,7 @@ def test_scores_follow_the_rows_chosen_and_match_the_command_line(
     wait(lambda: "10,000 rows" in results.scope.text())
     assert shown.text() == percent(command("evaluate", run.id, "--json")[0]["accuracy"])
     run.renamed("Another name")
-    window.session.refresh_runs()
+    window.session.runs.refresh()
     assert "10,000 rows" in results.scope.text()
     answer_dialogs(kaggle / "train.csv")
     pick(results.scored_on, "On another table…")
@@ -201,27 +194,98 @@ def test_advanced_settings_survive_a_restart_until_they_are_reset(launch):
     advanced.numbers["learning_rate"].setValue(0.000_02)
     advanced.widths.setText("8, 16")
     advanced.styles.click()
-    choices = launch().train.choices
+    choices = (window := launch()).train.choices
     changes = {"seed": 7, "validation": 0, "learning_rate": 0.000_02, "widths": (8, 16)}
-    assert choices.request().chosen == changes | {"styles": True}
+    assert window.session.choices.current().changes == changes | {"styles": True}
     assert choices.fold.text() == "Advanced (changed)"
     choices.reset.click()
     assert choices.advanced.numbers["seed"].value() == 0
-    assert launch().train.choices.request().chosen == {"styles": False}
+    assert launch().session.choices.current().changes == {"styles": False}
 
 
 def test_choices_and_recent_files_survive_a_restart(launch, wait, kaggle):
     first = launch()
     drop(first, kaggle)
-    wait(lambda: first.session.opened)
+    wait(lambda: first.session.table.opened)
     first.train.choices.models.buttons()[1].click()
     pick(first.train.choices.devices, first.train.choices.devices.itemText(1))
     first.resize(first.width(), 701)
     first.close()
     second = launch()
-    request = second.train.choices.request()
-    assert (request.model, request.device, second.height()) == ("mlp", "cpu", 701)
+    request = second.session.choices.request()
+    assert (request.choices.model, request.device, second.height()) == ("mlp", "cpu", 701)
     assert second.session.preferences.recent == [kaggle]
+
+
+def test_the_last_table_and_its_test_table_are_reopened(train, launch, wait, kaggle):
+    train()
+    first, test = launch(), (kaggle / "test.csv").rename(kaggle.with_name("other.csv"))
+    drop(first, kaggle / "train.csv")
+    wait(lambda: first.session.table.opened)
+    first.train.export.trigger()
+    first.export.test.setText(str(test))
+    first.export.export.click()
+    wait(first.export.summary.isVisible)
+    first.export.reject()
+
+    second = launch()
+    wait(second.train.start.isEnabled)
+    assert second.train.setup.data_detail.text() == "1,000 rows · other.csv found"
+    assert second.tabs.currentWidget() is second.draw
+    (kaggle / "train.csv").unlink()
+    third = launch()
+    wait(third.train.start.isEnabled)
+    assert "train.csv" in third.train.notice.message.text()
+    third.train.use_mnist.trigger()
+    assert not launch().train.notice.message.text()
+
+
+def test_preferences_of_format_1_are_kept(store, launch, wait):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "store-format-1", store.home)
+    window = launch()
+    request = window.session.choices.request()
+    changes = {"seed": 7, "learning_rate": 0.000_02, "widths": (8, 16), "styles": True}
+    assert (request.choices, request.device) == (Choices("mlp", "quick", changes), "cpu")
+    assert (window.height(), window.draw.answer.runs[0].record.name) == (701, "CNN quick")
+    assert window.session.preferences.recent == [Path("/data/train.csv")]
+
+
+def test_an_exports_result_never_stands_under_another_run(window, results, wait, kaggle):
+    window.train.export.trigger()
+    dialog = window.export
+    dialog.test.setText(str(kaggle / "test.csv"))
+    dialog.export.click()
+    assert not dialog.picker.isEnabled()
+    wait(dialog.summary.isVisible)
+    dialog.picker.setCurrentIndex(1)
+    assert (dialog.notice.isVisible(), dialog.summary.isVisible()) == (False, False)
+
+
+def test_keys_act_only_where_they_belong_even_if_menus_ignore_context(
+    qtbot, window, results, store
+):
+    def as_on_macos(keys):
+        for action in window.findChildren(QAction):
+            if action.shortcut() == QKeySequence(keys) and action.isEnabled():
+                action.trigger()
+
+    open_tab(window.tabs, "Draw")
+    draw(window.draw.canvas, [(5, 5), (9, 20)])
+    as_on_macos("Del")
+    open_tab(window.tabs, "Train")
+    as_on_macos("C")
+    assert (store.deleted(), len(window.draw.canvas.drawing.strokes)) == ([], 1)
+    qtbot.keyClick(window.train.runs, Qt.Key.Key_Delete)
+    assert len(store.deleted()) == 1
+
+
+def test_the_trash_is_emptied_only_after_a_question(window, results, store, wait):
+    window.train.delete.trigger()
+    choose_menu(window, "Run", "Empty Trash…")
+    assert len(store.deleted()) == 1
+    press(window.findChild(QMessageBox), "Empty Trash")
+    wait(lambda: "empty" in window.train.notice.message.text())
+    assert store.deleted() == []
 
 
 def test_the_tab_key_visits_a_view_before_the_buttons_below_it(qtbot, results):

@@ -3,27 +3,29 @@ import pandas as pd
 from PySide6.QtWidgets import QFileDialog
 
 from tests.shapes import SHAPES
-from tests.window.hands import LEFT, choose_menu, click_item, draw
+from tests.window.hands import LEFT, choose_menu, click_item, draw, pick
 
 
-def test_draw_train_browse_and_export(qtbot, wait, window, settled, kaggle, mnist, monkeypatch):
+def test_draw_train_browse_and_export(
+    training, qtbot, wait, window, settled, kaggle, mnist, monkeypatch
+):
     draw(window.draw.canvas, *SHAPES[3])
     assert [bars.argmax() for bars in settled()] == [3, 3]
     assert window.draw.answer.digit.text() == "3"
 
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(kaggle / "train.csv"), ""))
     choose_menu(window, "File", "Open Training Data…")
-    wait(lambda: window.session.opened)
+    wait(lambda: window.session.table.opened)
     train = window.train
     wait(train.start.isEnabled)
     assert train.setup.data_detail.text() == "1,000 rows · test.csv found"
 
-    train.choices.recipes.setCurrentIndex(train.choices.recipes.findData("quick"))
+    pick(train.choices.recipes, "Quick")
     train.choices.advanced.numbers["epochs"].setValue(3)
     train.choices.advanced.numbers["batch_size"].setValue(64)
     train.choices.advanced.numbers["validation"].setValue(0.3)
     qtbot.mouseClick(train.setup.start, LEFT)
-    wait(lambda: not train.training.active)
+    wait(lambda: not training.active)
     assert len(train.results.curves.view.accuracy.curves[1].xData) == 9
 
     train.results.tabs.setCurrentIndex(1)

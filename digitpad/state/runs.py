@@ -1,0 +1,77 @@
+"""The store's runs, and which of them is selected."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from digitpad.workers.slot import JobSlot
+from engine.api.tables import EmptyTrash
+from engine.runs.run import Run
+from engine.runs.store import Store
+
+LIVE = "live"  # selects the run in training; the others go by their ids
+
+
+class Runs(QObject):
+    changed = Signal()
+    selection_changed = Signal()  # also when the selected run itself has changed
+
+    def __init__(self, store: Store, emptying: JobSlot) -> None:
+        super().__init__()
+        self._store, self.emptying = store, emptying
+        self.listing = store.listing()
+        self.key = self._newest()
+
+    @property
+    def all(self) -> list[Run]:
+        return self.listing.runs
+
+    @property
+    def selected(self) -> Run | None:
+        return self.find(self.key)
+
+    def find(self, key: str | None) -> Run | None:
+        return next((run for run in self.all if run.id == key), None)
+
+    def select(self, key: str | None) -> None:
+        if key != self.key:
+            self.key = key
+            self.selection_changed.emit()
+
+    def refresh(self, select: str | None = None) -> None:
+        before = (self.key, self.selected)
+        listing, self.listing = self.listing, self._store.listing()
+        self.key = select or self.key
+        if self.key not in (None, LIVE) and not self.selected:
+            self.key = self._newest()
+        if listing != self.listing:
+            self.changed.emit()
+        if before != (self.key, self.selected):
+            self.selection_changed.emit()
+
+    def select_newest(self) -> None:
+        self.select(self._newest())
+
+    def rename(self, run: Run, name: str) -> None:
+        run.renamed(name)
+        self.refresh()
+
+    def delete(self, run: Run) -> Run:
+        deleted = self._store.delete(run)
+        self.refresh()
+        return deleted
+
+    def restore(self, deleted: Run) -> None:
+        self.refresh(self._store.restore(deleted).id)
+
+    def add(self, folder: Path) -> None:
+        self.refresh(self._store.add_copy(Run.open(folder)).id)
+
+    def deleted(self) -> list[Run]:
+        return self._store.deleted()
+
+    def empty_trash(self) -> None:
+        self.emptying.start(EmptyTrash())
+
+    def _newest(self) -> str | None:
+        return next((run.id for run in self.all if not run.builtin), None)

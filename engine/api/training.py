@@ -1,0 +1,67 @@
+"""Making runs."""
+
+from dataclasses import dataclass, field
+
+from engine.api.request import Request
+from engine.data.source import Source
+from engine.data.table import DigitTable
+from engine.plans.plan import Plan
+from engine.plans.recipes import Choices
+from engine.plans.settings import DeviceChoice
+from engine.progress import CurvePoint
+from engine.runs.run import Run
+
+
+@dataclass(frozen=True)
+class Devices:
+    cpu: str
+    cuda: str | None
+    cuda_obstacle: str | None
+
+
+@dataclass(frozen=True)
+class FindDevices(Request[Devices]):
+    pass
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float
+
+
+@dataclass(frozen=True)
+class EstimateTime(Request[Estimate]):
+    choices: Choices
+    rows: int
+    device: DeviceChoice = "auto"
+
+
+@dataclass(frozen=True)
+class Started:
+    name: str
+    plan: Plan
+    data: str
+    device: str
+
+
+TrainingEvent = Started | CurvePoint | Run
+
+
+class MakeRun(Request[TrainingEvent]):
+    stops_itself = True
+
+
+@dataclass(frozen=True)
+class Train(MakeRun):
+    data: Source | DigitTable
+    choices: Choices = field(default_factory=Choices)
+    device: DeviceChoice = "auto"
+    then_refit: bool = False
+
+
+@dataclass(frozen=True)
+class Refit(MakeRun):
+    """Train a run's own plan again, on every row."""
+
+    parent: Run
+    device: DeviceChoice = "auto"

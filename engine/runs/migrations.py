@@ -1,0 +1,61 @@
+"""Brings an older run.json up to date as it is read. The files on disk stay as they are."""
+
+from typing import Any
+
+FORMAT = 2
+
+Fields = dict[str, Any]
+
+# How format 1's recipes trained. These describe stored runs, and so must never change.
+_MODERN = {
+    "optimizer": "muon",
+    "initialise": "default",
+    "betas": (0.85, 0.99),
+    "weight_decay": 0.05,
+    "muon_rate": 5.0,
+    "schedule": "triangle",
+    "warm_up": 0.05,
+    "warp_fade": 0.35,
+    "label_smoothing": 0.1,
+    "mixed_precision": True,
+    "calibrate": True,
+    "keep_best_epoch": False,
+}
+_TEXTBOOK = _MODERN | {
+    "betas": (0.9, 0.999),
+    "weight_decay": 0.0,
+    "schedule": "constant",
+    "label_smoothing": 0.0,
+    "mixed_precision": False,
+    "calibrate": False,
+}
+_CLASSIC = {
+    "cnn": _TEXTBOOK | {"optimizer": "adam", "initialise": "glorot"},
+    "mlp": _TEXTBOOK | {"optimizer": "sgd", "initialise": "uniform", "keep_best_epoch": True},
+}
+
+
+class NewerFormatError(ValueError):
+    pass
+
+
+def migrated(fields: Fields) -> Fields:
+    if fields["format"] > FORMAT:
+        raise NewerFormatError
+    return _from_format_1(fields) if fields["format"] == 1 else fields
+
+
+def _from_format_1(old: Fields) -> Fields:
+    settings, data, arguments = old["settings"], old["data"], old["arguments"]
+    method = _CLASSIC[settings["model"]] if settings["recipe"] == "classic" else _MODERN
+    source = {"type": "file", "path": arguments[0]}
+    return old | {
+        "origin": "refitted" if old["refit_of"] else "trained",
+        "parents": [old["refit_of"]] if old["refit_of"] else [],
+        "model": settings["model"],
+        "networks": [old["architecture"]],
+        "plan": {"settings": settings, "architecture": old["architecture"], "method": method},
+        "source": {"type": "mnist"} if arguments[0] == "--model" else source,
+        "seen": [data | {"rows": old["training_rows"]}],
+        "device_kind": "cuda" if "cuda" in arguments else "cpu",
+    }

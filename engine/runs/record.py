@@ -1,0 +1,85 @@
+"""What a run says about itself, in run.json."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from engine.analysis.answers import percent
+from engine.arrays import Amount, Count, Share
+from engine.data.source import Source
+from engine.data.table import Fingerprint, TableSummary
+from engine.plans.layers import Architecture
+from engine.plans.plan import Plan
+from engine.plans.settings import Model
+from engine.plans.summary import steps_of
+from engine.runs.migrations import FORMAT, migrated
+
+MAX_NETWORKS = 32
+
+Origin = Literal["trained", "refitted", "taught", "combined"]
+
+
+@dataclass(frozen=True)
+class SeenTable:
+    """The next `rows` of a run's trained-on.safetensors came from this table."""
+
+    name: str
+    fingerprint: Fingerprint
+    rows: Count
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    created: str  # ISO 8601, in UTC
+    origin: Origin
+    parents: tuple[str, ...]  # their ids
+    model: Model
+    networks: Annotated[
+        tuple[Architecture, ...], msgspec.Meta(min_length=1, max_length=MAX_NETWORKS)
+    ]
+    plan: Plan | None  # None for a run that was not trained from a random start
+    source: Source | None
+    data: TableSummary
+    seen: tuple[SeenTable, ...]  # by this run and by all its ancestors
+    device: str
+    device_kind: Literal["cpu", "cuda"]
+    training_rows: Count
+    train_seconds: float
+    stopped: bool
+    validation_accuracy: Share | None  # for a refitted run, its parent's
+    validation_rows: Count  # likewise
+    snapshots: tuple[Amount, ...] = ()  # the epochs whose weights are kept
+
+    @property
+    def refit_of(self) -> str | None:
+        return next(iter(self.parents), None) if self.origin == "refitted" else None
+
+    @property
+    def score(self) -> str:
+        if self.validation_accuracy is None:
+            return "no validation"
+        return percent(self.validation_accuracy) + (" (parent run's)" if self.refit_of else "")
+
+
+def encode(record: Record) -> bytes:
+    return _as_json({"format": FORMAT, **msgspec.to_builtins(record, enc_hook=str)})
+
+
+def decode(stored: bytes) -> Record:
+    """Read any released format, or raise ValueError."""
+    current = _as_json(migrated(json.loads(stored)))
+    record = msgspec.json.decode(current, type=Record, dec_hook=lambda _, text: Path(text))
+    for architecture in (*record.networks, *([record.plan.architecture] if record.plan else [])):
+        steps_of(architecture)
+    if record.validation_accuracy is not None and not record.validation_rows:
+        raise ValueError("its score is of no rows")
+    return record
+
+
+def _as_json(fields: dict[str, Any]) -> bytes:
+    # A file's name need not be valid Unicode, and msgspec's own encoder would refuse it.
+    return json.dumps(fields, indent=1, ensure_ascii=False).encode(errors="replace")

@@ -1,0 +1,68 @@
+"""What a released version stored opens whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine.api.training import Refit
+from engine.data.source import Mnist, TableFile
+from engine.runs.run import Run
+from tests.jobs import do, predict
+from tests.tables import write_table
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture
+def runs(store):
+    shutil.copytree(FIXTURES / "store-format-1", store.home)
+    (deleted,) = store.deleted()
+    store.restore(deleted)
+    assert store.listing().problems == []
+    return {run.record.name: run for run in store.listing().runs if not run.builtin}
+
+
+def test_format_1_runs_drafts_and_trash_predict_and_refuse_as_before(
+    runs, store, mnist, mnist_test, command, tmp_path
+):
+    expected = json.loads((store.home / "predictions.json").read_text())
+    assert runs.keys() == expected.keys()
+    seen = write_table(tmp_path / "seen.csv", mnist.images[:120])
+    for name, run in runs.items():
+        assert np.abs(predict(run, mnist_test.images[:2]) - expected[name]).max() < 1e-4
+        refusal = command("submit", run.id, seen, status=2)
+        assert f"trained on {run.record.training_rows} of the 120" in refusal
+
+
+def test_format_1_runs_keep_their_story(runs):
+    parent, refit = runs["CNN quick"].record, runs["CNN quick, refitted"].record
+    assert (refit.refit_of, refit.validation_accuracy) == (
+        runs["CNN quick"].id,
+        parent.validation_accuracy,
+    )
+    assert (parent.source, parent.plan.settings.seed) == (TableFile(Path("/data/train.csv")), 3)
+    assert runs["MLP standard"].record.stopped
+    assert runs["MLP classic"].record.plan.method.optimizer == "sgd"
+    assert Run.open(FIXTURES / "run-format-1").record.source == Mnist()
+
+
+def test_a_format_1_run_is_renamed_and_refitted_from_its_stored_table(runs):
+    renamed = runs["CNN quick"].renamed("Mine")
+    assert Run.open(renamed.folder) == renamed
+    refit = do(Refit(renamed, "cpu")).record
+    assert (refit.training_rows, refit.networks) == (120, renamed.record.networks)
+
+
+def test_a_format_1_command_gives_the_weights_that_format_1_did(
+    runs, mnist, command, store, tmp_path
+):
+    table = write_table(tmp_path / "train.csv", mnist.images[:120], mnist.labels[:120])
+    for old in (runs["CNN quick"], runs["MLP classic"]):
+        again = store.find(command("train", table, "--plan", old.id, "--json")[-1]["run"])
+        assert np.array_equal(again.validation().rows, old.validation().rows)
+        assert (
+            np.abs(again.validation().probabilities - old.validation().probabilities).max() < 0.05
+        )
