@@ -77,7 +77,7 @@ def test_a_submission_keeps_the_test_files_ids(command, train, kaggle):
     run, frame = train().id, pd.read_csv(kaggle / "test.csv")[:3].copy()
     frame.assign(id=["3.0e1", "10.0", "2e+01"]).to_csv("ids.csv")
     command("submit", run, "ids.csv", "-o", "out.csv")
-    assert pd.read_csv("out.csv")["ImageId"].tolist() == [30, 10, 20]
+    assert pd.read_csv("out.csv")["id"].tolist() == [30, 10, 20]
     for ids, message in (([1, 2, 1], "used twice"), (["=1+1", 2, 3], "plain word")):
         frame.assign(ImageId=ids).to_csv("ids.csv")
         assert message in command("submit", run, "ids.csv", status=2)

@@ -126,7 +126,7 @@ def test_any_damage_to_a_run_gives_answers_or_the_expected_error(tmp_path, mnist
         path.write_bytes(data)
         with suppress(DigitpadError):
             run = Run.open(path.parent)
-            run.history(), Evaluation.of(run.validation())
+            run.history(), Evaluation.of_validation(run)
             evaluation = evaluate(run, table)
             assert len(evaluation.predictions.rows) == 3
 

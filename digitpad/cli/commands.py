@@ -60,6 +60,7 @@ def train(
     ] = None,
     validation: Annotated[float | None, Option(help="Share of the rows to hold out.")] = None,
     seed: int | None = None,
+    split_seed: Annotated[int | None, Option(help="Holds other rows out.")] = None,
     device: Device = "auto",
     refit: Annotated[bool, Option("--refit", help="Then train again on every row.")] = False,
     epochs: int | None = None,
@@ -75,6 +76,7 @@ def train(
     options = {
         "validation": validation,
         "seed": seed,
+        "split_seed": split_seed,
         "styles": styles or None,
         "epochs": epochs,
         "batch_size": batch_size,
@@ -169,7 +171,9 @@ def _stoppable(events: Iterator[Event], control: Control) -> Iterator[Event]:
         control.stop()
         signal.signal(signal.SIGINT, usual)
 
-    started = next(events)
+    for started in events:
+        if not isinstance(started, Progress):
+            break
     usual = signal.signal(signal.SIGINT, stop)
     try:
         yield started

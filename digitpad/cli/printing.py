@@ -50,13 +50,14 @@ class Printer:
             "labelled": summary.labelled,
             "blank": len(survey.blank),
             "duplicates": survey.repeats,
+            "near_copies": survey.near_copies,
             "conflicting_duplicates": len(survey.conflicts),
             "median_ink": {group.digit: group.median_ink for group in survey.groups},
         }
         kind = "labelled" if summary.labelled else "with no labels"
         lines = [f"{summary.name}: {counted(summary.rows, 'row')}, {kind}"]
         lines += [f"{title}: {count:,}" for title, count in tables.oddities(survey).items()]
-        self._say(data, *lines, f"Fingerprint: {summary.fingerprint}")
+        self._say(data, *lines, *sentences.remarks(summary), f"Fingerprint: {summary.fingerprint}")
         self._grid(tables.groups(survey))
 
     def training(self, events: Iterable[Progress | TrainingEvent]) -> None:
@@ -65,10 +66,18 @@ class Printer:
             for event in events:
                 match event:
                     case Started():
-                        text = f"Training {event.name} on {event.data}, using {event.device}"
-                        facts = {"name": event.name, "data": event.data, "device": event.device}
+                        text = f"Training {event.name} on {event.data.name}, using {event.device}"
+                        remarks = sentences.remarks(event.data)
+                        facts = {
+                            "name": event.name,
+                            "data": event.data.name,
+                            "notes": remarks,
+                            "device": event.device,
+                        }
                         settings = asdict(event.plan.settings)
-                        self._say({"event": "started", **facts, "settings": settings}, text)
+                        self._say(
+                            {"event": "started", **facts, "settings": settings}, text, *remarks
+                        )
                         bar.start()
                     case TrainingProgress():
                         bar.update(task, completed=event.fraction, description=pace(event))
@@ -76,9 +85,23 @@ class Printer:
                         self._say({"event": "point", **asdict(event)})
                     case Run():
                         bar.stop()
-                        self._say({"event": "saved", **_described(event)}, _saved(event))
+                        self._saved(event)
         finally:
             bar.stop()
+
+    def _saved(self, run: Run) -> None:
+        record, found = run.record, run.diagnosis()
+        verb = "Stopped after" if record.stopped else "Trained in"
+        score = (
+            "" if record.validation_accuracy is None else f" Validation accuracy: {record.score}."
+        )
+        advice = [sentences.diagnosis(found)] if found else []
+        data = {"finding": found and found.finding, "diagnosis": " ".join(advice)}
+        self._say(
+            {"event": "saved", **_described(run), **data},
+            *advice,
+            f"{verb} {duration(record.train_seconds)}.{score} Run: {run.id}",
+        )
 
     def runs(self, listing: Listing) -> None:
         rows = []
@@ -97,6 +120,7 @@ class Printer:
         data = {
             "rows": len(predictions.labels),
             "seen_rows": evaluation.seen_rows,
+            "notes": evaluation.notes,
             "accuracy": None,
         }
         if scores is None:
@@ -118,7 +142,12 @@ class Printer:
     def submitted(self, events: Iterable[Progress | Submitted]) -> None:
         submitted = self._outcome("Exporting", events)
         unsure = [example.row for example in submitted.least_certain]
+        expected = submitted.expectation
         data = {
+            "expected_accuracy": getattr(expected, "accuracy", None),
+            "expected_interval": getattr(expected, "interval", None),
+            "withheld": getattr(expected, "reason", None),
+            "notes": submitted.notes,
             "file": str(submitted.file),
             "rows": submitted.rows,
             "seen_rows": submitted.seen_rows,
@@ -190,13 +219,6 @@ def _described(run: Run) -> dict[str, object]:
         "data": asdict(record.data),
         "command": command_line(run),
     }
-
-
-def _saved(run: Run) -> str:
-    record = run.record
-    verb = "Stopped after" if record.stopped else "Trained in"
-    score = "" if record.validation_accuracy is None else f" Validation accuracy: {record.score}."
-    return f"{verb} {duration(record.train_seconds)}.{score} Run: {run.id}"
 
 
 def _digits(reading: Reading) -> list[dict[str, object]]:

@@ -68,6 +68,7 @@ class AllRows(QWidget):
             f"Labelled {g.digit}": g.rows for g in survey.groups if g.digit is not None
         }
         self._filters |= {"Blank images": survey.blank, "Duplicates": survey.duplicates}
+        self._filters["Altered copies"] = survey.disguised
         if self._table.summary.labelled:
             self._filters["Duplicates whose labels differ"] = survey.conflicts
         self.filter.clear()

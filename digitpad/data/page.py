@@ -7,7 +7,7 @@ from digitpad.data.browsing import AllRows, FirstRows, Sample
 from digitpad.data.overview import Overview
 from digitpad.state.session import Session
 from digitpad.state.table import load
-from digitpad.text import tables
+from digitpad.text import sentences, tables
 from digitpad.widgets.dialogs import ask_for_table
 from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.lazy import Lazy
@@ -28,7 +28,7 @@ class DataPage(QWidget):
         self.source: Source | None = None  # of the table in view
         self.loading, self.notice = session.slot(session.workers.files), Notice()
         self.tables, self.rows = choice("Table shown", {}), Tile("Rows")
-        self.oddities, self.groups = Label(kind="muted"), TablePanel("Each digit")
+        self.oddities, self.groups = Label(kind="muted", wrap=True), TablePanel("Each digit")
         self.overview, self.first_rows = Lazy(lambda: Overview(session)), Lazy(FirstRows)
         self.sample, self.all_rows = Lazy(lambda: Sample(session)), Lazy(lambda: AllRows(session))
         titles = ("Overview", "Examples", "All rows", "Table")
@@ -102,7 +102,8 @@ class DataPage(QWidget):
             f"{summary.rows:,}", "labelled" if summary.labelled else "with no labels"
         )
         oddities = tables.oddities(opened.survey).items()
-        self.oddities.setText("\n".join(f"{title}: {count:,}" for title, count in oddities))
+        lines = [f"{title}: {count:,}" for title, count in oddities] + sentences.remarks(summary)
+        self.oddities.setText("\n".join(lines))
         self.groups.show_table(tables.groups(opened.survey))
         self.overview.fill(lambda view: view.show_table(opened), ahead=True)
         self.sample.fill(lambda view: view.show_table(opened))

@@ -175,7 +175,8 @@ class ExportDialog(QDialog):
     def _refuse(self, error: DigitpadError) -> None:
         if isinstance(error, SeenTestImagesError):
             anyway = ("Export anyway", lambda: self._export(allow_seen=True))
-            self.notice.warn(error, ("Train on train.csv", self._train_instead), anyway)
+            instead = [("Train on train.csv", self._train_instead)] * error.from_mnist
+            self.notice.warn(error, *instead, anyway)
         else:
             self.notice.warn(error)
         self.open()  # the user may have closed it while it worked

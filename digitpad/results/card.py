@@ -39,9 +39,11 @@ class ResultsCard(Card):
         self.compare = Lazy(lambda: Compare(session))
         self._scored = [Placeholder(view) for view in (self.mistakes, self.scores)]
         self._finished = [Placeholder(view) for view in (self.model, self.compare)]
+        self.diagnosis = Label(wrap=True)
+        curves = holder(column((self.curves, 1), self.diagnosis))
         titles = ("Curves", "Mistakes", "Scores", "Model", "Compare")
         self.tabs = tab_widget(
-            dict(zip(titles, [self.curves, *self._scored, *self._finished], strict=True))
+            dict(zip(titles, [curves, *self._scored, *self._finished], strict=True))
         )
         self.tabs.setCornerWidget(corner := holder(row(self.scored_on)))
         corner.setContentsMargins(0, 3, 0, 0)  # Qt sets a corner a little above the tabs' top
@@ -91,8 +93,14 @@ class ResultsCard(Card):
             return
         settings = live.plan.settings
         accuracy = history[-1].validation_accuracy if history else None
-        self._show_heading(live.name, ["Training", live.data, live.device], accuracy, "so far")
+        self._show_heading(
+            live.name,
+            ["Training", live.data.name, live.device],
+            accuracy,
+            f"so far, on {counted(live.validation_rows, 'row')}",
+        )
         self.curves.fill(lambda view: view.show_history(history, settings.epochs, settings.model))
+        self.diagnosis.clear()
         self.scored_on.setEnabled(False)
         self.scope.clear()
         watch = ("Watch the curves", lambda: self.tabs.setCurrentIndex(0))
@@ -112,7 +120,10 @@ class ResultsCard(Card):
             f"{record.training_rows:,} rows of {record.data.name}" + " and styles" * settings.styles
         )
         facts = [rows, epochs, f"{duration(record.train_seconds)} on {record.device}"]
-        whose = "of its parent run" if record.refit_of else f"at epoch {kept}" if kept else ""
+        whose = "of its parent run, " if record.refit_of else f"at epoch {kept}, " if kept else ""
+        whose += f"on {counted(record.validation_rows, 'row')}"
+        found = run.diagnosis()
+        self.diagnosis.setText(sentences.diagnosis(found) if found else "")
         self._show_heading(record.name, facts, record.validation_accuracy, whose)
         self.curves.fill(lambda view: view.show_history(history, settings.epochs, settings.model))
         self.model.fill(lambda view: view.show_run(run))

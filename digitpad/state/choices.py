@@ -19,7 +19,11 @@ from engine.plans.settings import (
     parse_widths,
 )
 
-COMPARABLE = ("seed", "validation")  # these outlast a change of recipe, so that runs compare
+COMPARABLE = (
+    "seed",
+    "split_seed",
+    "validation",
+)  # these outlast a change of recipe, so that runs compare
 
 
 class TrainingChoices(QObject):
@@ -47,7 +51,9 @@ class TrainingChoices(QObject):
 
     def usual(self) -> Settings:
         return (
-            Choices(self.model, self.recipe).plan(self._table.rows, self._device.is_cuda).settings
+            Choices(self.model, self.recipe)
+            .plan(self._table.summary, self._device.is_cuda)
+            .settings
         )
 
     def current(self) -> Choices:
@@ -56,7 +62,7 @@ class TrainingChoices(QObject):
         choices = Choices(
             self.model, self.recipe, {**self.numbers, **widths, "styles": self.styles}
         )
-        choices.plan(self._table.rows)
+        choices.plan(self._table.summary)
         return choices
 
     def request(self) -> Train:

@@ -33,7 +33,7 @@ class Scoring(QObject):
             self._slot.start(Evaluate(self._run, source, self._device.choice))
             return
         try:
-            self._accept(Evaluation.of(self._run.validation()) if self._run else None)
+            self._accept(Evaluation.of_validation(self._run) if self._run else None)
         except DigitpadError as error:
             self._accept(error)
 

@@ -9,7 +9,7 @@ from digitpad.workers.slot import JobSlot
 from engine.api.tables import OpenedTable, OpenTable
 from engine.data.reading import MNIST
 from engine.data.source import Mnist, Source, TableFile
-from engine.data.table import DigitTable
+from engine.data.table import DigitTable, TableSummary
 from engine.errors import DigitpadError
 
 BUILT_IN = "built-in"
@@ -43,8 +43,8 @@ class TrainingTable(QObject):
         return self.opened.table if self.opened else Mnist()
 
     @property
-    def rows(self) -> int:
-        return (self.opened.table.summary if self.opened else MNIST).rows
+    def summary(self) -> TableSummary:
+        return self.opened.table.summary if self.opened else MNIST
 
     def reopen(self) -> None:
         """Go on with the tables of the last time."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from digitpad.text.wording import counted, span
+from digitpad.text.wording import cell_text, counted, listed, share, span
+from engine.analysis.answers import percent
 from engine.analysis.comparison import Comparison
-from engine.analysis.scores import interval_of
+from engine.analysis.diagnosis import Diagnosis
+from engine.analysis.expectation import Withheld
 from engine.api.scoring import Evaluation, Submitted
+from engine.data.table import TableSummary
 
 
 def scope(evaluation: Evaluation) -> str:
@@ -15,7 +18,9 @@ def scope(evaluation: Evaluation) -> str:
     if not rows:
         return f"No score: the run trained on all {seen} of {source}."
     left_out = f" Left out: {seen} that the run trained on." if evaluation.seen_rows else ""
-    return f"Scored on {counted(rows, 'row')} of {source}.{left_out}"
+    return f"Scored on {counted(rows, 'row')} of {source}.{left_out}" + "".join(
+        f" {note}" for note in evaluation.notes
+    )
 
 
 def verdict(comparison: Comparison, names: Sequence[str]) -> str:
@@ -31,10 +36,53 @@ def verdict(comparison: Comparison, names: Sequence[str]) -> str:
 
 
 def expectation(submitted: Submitted) -> str:
-    record = submitted.run.record
-    if submitted.inflated:
-        return f"Its score will be inflated: it trained on {submitted.seen_rows:,} of these images."
-    if record.validation_accuracy is None:
-        return "The run has no validation rows, so there is no score to expect."
-    interval = span(interval_of(record.validation_accuracy, record.validation_rows))
-    return f"Expect a score of about {record.score}; the 95% interval is {interval}."
+    expected, parent = submitted.expectation, submitted.run.record.refit_of
+    if isinstance(expected, Withheld):
+        sentence = f"There is no score to expect. {expected.reason}"
+    else:
+        score = percent(expected.accuracy) + (", going by its parent run" if parent else "")
+        sentence = (
+            f"Expect a score of about {score}; the 95% interval is {span(expected.interval)}."
+        )
+    return " ".join((sentence, *submitted.notes))
+
+
+def remarks(data: TableSummary, near_copies: int = 0) -> list[str]:
+    """Say what was done to a table, and what training on it will be up against."""
+    missing = listed(list(map(str, data.missing_digits)), "or")
+    said = {
+        "The images lay on their side, and were turned upright.": data.turned,
+        "The images were dark on light, and were inverted.": data.inverted,
+        f"There is no {missing}, so a model will never read one.": missing,
+        "Some digits are far rarer than others, so training draws them more often.": data.lopsided,
+        f"A split keeps its {near_copies:,} altered copies with their originals.": near_copies,
+        f"No label was found. Ignored: {listed(data.ignored)}.": data.ignored and not data.labelled,
+    }
+    return [sentence for sentence, holds in said.items() if holds]
+
+
+def diagnosis(found: Diagnosis) -> str:
+    point, setting = found.point, found.setting.replace("_", " ").replace("widths", "layer widths")
+    value = (
+        ", ".join(map(str, found.value))
+        if isinstance(found.value, tuple)
+        else cell_text(found.value)
+    )
+    advice = f"set the {setting} to {value}" if setting else "check that the labels fit the images"
+    training, validation = share(point.training_accuracy), share(point.validation_accuracy)
+    match found.finding:
+        case "nothing learnt":
+            return f"The run learnt nothing, and does no better than guessing: {advice}."
+        case "rate too high":
+            return f"The learning rate is too high for the loss to settle: {advice}."
+        case "overfitting":
+            return (
+                f"It overfits, with {training} on training rows and {validation} on new ones: "
+                f"{advice}, or use more rows."
+            )
+        case "still improving":
+            return f"The loss was still falling at the end: {advice}."
+        case "fine" if point.validation_accuracy is None:
+            return "The loss has settled. With no validation rows, overfitting would not show."
+        case "fine":
+            return "The loss has settled, and new rows are read about as well as training rows."

@@ -73,6 +73,7 @@ def oddities(survey: Survey) -> dict[str, int]:
     return {
         "Blank images": len(survey.blank),
         "Repeats of an earlier image": survey.repeats,
+        "Altered copies of an earlier image": survey.near_copies,
         "Copies whose labels differ": len(survey.conflicts),
     }
 

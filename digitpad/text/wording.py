@@ -1,5 +1,7 @@
 """Phrases that the window and the command line share."""
 
+from collections.abc import Sequence
+
 from engine.analysis.answers import percent
 from engine.analysis.scores import Scores
 from engine.progress import TrainingProgress
@@ -27,6 +29,10 @@ def duration(seconds: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def cell_text(value: object) -> str:

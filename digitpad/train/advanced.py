@@ -24,7 +24,8 @@ FIELDS = {
     "dropout": ("Dropout", 2, 0.05, "The share of the features hidden at random in training."),
     "augmentation": ("Augmentation", 2, 0.1, "How strongly images are turned, shifted and bent."),
     "validation": ("Validation share", 4, 0.05, "The share of the rows held out for scoring."),
-    "seed": ("Seed", 0, 1, "Fixes the split, the first weights and the order of the rows."),
+    "seed": ("Seed", 0, 1, "Fixes the first weights and the order of the rows."),
+    "split_seed": ("Split seed", 0, 1, "Fixes which rows are held out."),
 }
 STYLES_TIP = "Also learn from generated digits in styles that MNIST lacks. It takes longer."
 

@@ -95,8 +95,8 @@ class ChoicesForm(QWidget):
         each |= {
             name: Choices(chosen.model, name) for name in RECIPE_NAMES if name != chosen.recipe
         }
-        rows, device = session.table.rows, session.device.choice
-        return {name: EstimateTime(choices, rows, device) for name, choices in each.items()}
+        data, device = session.table.summary, session.device.choice
+        return {name: EstimateTime(choices, data, device) for name, choices in each.items()}
 
     def _show(self) -> None:
         chosen = self._session.choices

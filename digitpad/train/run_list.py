@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from digitpad.state.runs import LIVE
 from digitpad.state.session import Session
-from digitpad.text.wording import duration
+from digitpad.text.wording import counted, duration
 from digitpad.widgets import theme
 from digitpad.widgets.parts import LEFT, RIGHT, Index
 from digitpad.widgets.selection import paint_selection
@@ -29,15 +29,18 @@ class Entry:
     model: Model
     detail: str
     score: str
+    rows: str = ""
 
     @classmethod
     def of(cls, run: Run) -> "Entry":
         record = run.record
         facts = ["Stopped"] * record.stopped + [record.data.name, duration(record.train_seconds)]
         score = "" if record.validation_accuracy is None else percent(record.validation_accuracy)
-        if score and record.refit_of:
-            score = f"parent {score}"
-        return cls(run.id, record.name, record.model, " · ".join(facts), score)
+        rows = (
+            f"{'parent, ' * bool(record.refit_of)}{counted(record.validation_rows, 'row')}"
+            * bool(score)
+        )
+        return cls(run.id, record.name, record.model, " · ".join(facts), score, rows)
 
 
 class RunList(QListWidget):
@@ -78,7 +81,9 @@ class RunList(QListWidget):
             with QSignalBlocker(self):
                 self.clear()
                 self.entries = entries
-                self.addItems([f"{each.name}, {each.detail} {each.score}" for each in entries])
+                self.addItems(
+                    [f"{each.name}, {each.detail} {each.score} {each.rows}" for each in entries]
+                )
         self._show_selection()
 
     def _show_selection(self) -> None:
@@ -113,15 +118,18 @@ class _Delegate(QStyledItemDelegate):
         area.adjust(20, 4, -8, -4)
         bold = QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
-        painter.setPen(QColor(colours.text))
-        painter.drawText(area, RIGHT, entry.score)
-        width = area.width() - option.fontMetrics.horizontalAdvance(entry.score + "  ")
-        line = QRectF(area.x(), area.y(), width, area.height() / 2)
-        lines = ((entry.name, bold, colours.text), (entry.detail, option.font, colours.muted))
-        for text, font, colour in lines:
+        line = QRectF(area.x(), area.y(), area.width(), area.height() / 2)
+        for text, figure, font, colour in (
+            (entry.name, entry.score, bold, colours.text),
+            (entry.detail, entry.rows, option.font, colours.muted),
+        ):
             painter.setFont(font)
             painter.setPen(QColor(colour))
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
-            painter.drawText(line, LEFT, shown)
+            metrics = painter.fontMetrics()
+            width = int(area.width()) - metrics.horizontalAdvance(figure + "  ")
+            painter.drawText(
+                line, LEFT, metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+            )
+            painter.drawText(line, RIGHT, figure)
             line.translate(0, line.height())
         painter.restore()

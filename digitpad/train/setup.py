@@ -4,12 +4,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar
 
 from digitpad.state.session import Session
+from digitpad.text import sentences
 from digitpad.text.wording import counted, pace
 from digitpad.train.choices import ChoicesForm
 from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.parts import (
     Card,
     ElidedLabel,
+    Label,
     button_for,
     column,
     holder,
@@ -44,8 +46,11 @@ class SetupCard(Card):
         self._running = holder(column(self.bar, self.status, buttons, gap=6))
         names = column(self.data_name, self.data_detail, gap=0)
         self._data = holder(row((names, 1), button_for(open_table, "Open…")))
+        self.remarks = Label(kind="muted", wrap=True)
         loading = JobBar(session.table.loading)
-        self.fill(column(self._data, loading, choices, self.start, self._running, gap=10))
+        self.fill(
+            column(self._data, loading, self.remarks, choices, self.start, self._running, gap=10)
+        )
 
         session.table.changed.connect(self._show_data)
         session.table.loading.busy_changed.connect(self._show_data)
@@ -56,7 +61,7 @@ class SetupCard(Card):
         self._show_state()
 
     def _show_data(self) -> None:
-        opened, rows = self._session.table.opened, counted(self._session.table.rows, "row")
+        opened, rows = self._session.table.opened, counted(self._session.table.summary.rows, "row")
         name, path, detail = "Built-in MNIST", None, f"{rows} · or drop train.csv"
         if opened:
             name, path, test = (
@@ -70,6 +75,12 @@ class SetupCard(Card):
         self.data_name.setText(name)
         self.data_name.setToolTip(plain_tip(str(path)) if path else "")
         self.data_detail.setText(detail)
+        self.remarks.setText(
+            " ".join(sentences.remarks(opened.table.summary, opened.survey.near_copies))
+            if opened
+            else ""
+        )
+        self.remarks.setVisible(bool(self.remarks.text()))
 
     def _show_state(self) -> None:
         state = self._training.state

@@ -42,7 +42,7 @@ class Predictions:
     def accuracy(self) -> float | None:
         return float(self.confusion.trace() / len(self.labels)) if len(self.labels) else None
 
-    def of_rows(self, kept: NDArray[np.bool_]) -> "Predictions":
+    def of_rows(self, kept: Rows) -> "Predictions":
         images, labels, rows = self.images[kept], self.labels[kept], self.rows[kept]
         return Predictions(self.source, images, labels, rows, self.probabilities[kept])
 

@@ -40,7 +40,8 @@ class Scores:
     most_confused: list[ConfusedPair]
 
 
-def scores_of(predictions: Predictions) -> Scores | None:
+def scores_of(predictions: Predictions, independent: int | None = None) -> Scores | None:
+    """Where some rows are copies of others, only the `independent` ones narrow the interval."""
     if (accuracy := predictions.accuracy) is None:
         return None
     counts, rows = predictions.confusion, len(predictions.labels)
@@ -66,10 +67,10 @@ def scores_of(predictions: Predictions) -> Scores | None:
     by_chance = float(true @ read) / rows**2
     kappa = _ratio(accuracy - by_chance, 1 - by_chance)
     loss = float(predictions.losses.mean(dtype=np.float64))
-    return Scores(accuracy, interval_of(accuracy, rows), loss, kappa, digits, pairs)
+    return Scores(accuracy, interval_of(accuracy, independent or rows), loss, kappa, digits, pairs)
 
 
-def interval_of(share: float, rows: int) -> tuple[float, float]:
+def interval_of(share: float, rows: float) -> tuple[float, float]:
     """Return Wilson's 95% interval, which unlike the usual formula holds near 100%."""
     centre = share + Z**2 / (2 * rows)
     spread = Z * sqrt(share * (1 - share) / rows + Z**2 / (4 * rows**2))

@@ -30,6 +30,8 @@ class Survey:
     duplicates: Rows  # every row whose image stands more than once, with the copies together
     conflicts: Rows  # those of them whose copies have different labels
     repeats: int  # rows whose image an earlier row has
+    disguised: Rows  # every row that has a copy in disguise, with the copies together
+    near_copies: int  # rows that repeat an earlier one in disguise
 
     def sample(self, random: "np.random.Generator") -> Rows:
         """Return ten lines of ten rows: a line for each digit, and -1 where the rows run out."""
@@ -41,9 +43,10 @@ class Survey:
         return grid
 
 
-def survey_of(table: DigitTable) -> Survey:
+def survey_of(table: DigitTable, families: Rows) -> Survey:
+    """`families` gives each row a number that it shares with its copies alone."""
     ink = table.images.reshape(-1, PIXELS).sum(axis=1, dtype=np.uint32) / PIXELS
-    _, image_of_row, copies = np.unique(table.hashes, return_inverse=True, return_counts=True)
+    _, first, image_of_row, copies = np.unique(table.hashes, True, True, True)
     duplicates = np.flatnonzero(copies[image_of_row] > 1)
     duplicates = duplicates[np.argsort(image_of_row[duplicates], kind="stable")]
     if table.labels is None:
@@ -54,7 +57,17 @@ def survey_of(table: DigitTable) -> Survey:
         has_label = np.zeros((len(copies), DIGITS), bool)
         has_label[image_of_row, table.labels] = True
         conflicts = duplicates[has_label[image_of_row[duplicates]].sum(axis=1) > 1]
-    return Survey(groups, np.flatnonzero(ink == 0), duplicates, conflicts, len(ink) - len(copies))
+    forms = np.bincount(families[first])
+    disguised = np.flatnonzero(forms[families] > 1)
+    return Survey(
+        groups,
+        np.flatnonzero(ink == 0),
+        duplicates,
+        conflicts,
+        repeats=len(ink) - len(copies),
+        disguised=disguised[np.argsort(families[disguised], kind="stable")],
+        near_copies=len(copies) - int(np.count_nonzero(forms)),
+    )
 
 
 def _group(digit: int | None, rows: Rows, images: Images, ink: NDArray[np.float64]) -> Group:

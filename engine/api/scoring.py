@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.analysis.comparison import Comparison
 from engine.analysis.examples import Example
+from engine.analysis.expectation import Expectation, Withheld
 from engine.analysis.predictions import Predictions
 from engine.analysis.scores import Scores, scores_of
 from engine.api.request import Request
@@ -20,16 +21,25 @@ from engine.runs.run import Run
 class SeenTestImagesError(DigitpadError):
     """The model trained on the images that it is asked to submit answers for."""
 
+    @property
+    def from_mnist(self) -> bool:
+        return bool(self.args[1])
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
 
 @dataclass(frozen=True)
 class Evaluation:
     predictions: Predictions
     scores: Scores | None  # None where no row is left to score
     seen_rows: int = 0
+    notes: tuple[str, ...] = ()  # on how the table was read
 
     @classmethod
-    def of(cls, predictions: Predictions, seen_rows: int = 0) -> "Evaluation":
-        return cls(predictions, scores_of(predictions), seen_rows)
+    def of_validation(cls, run: Run) -> "Evaluation":
+        predictions, evidence = run.validation(), run.record.evidence
+        return cls(predictions, scores_of(predictions, evidence.independent if evidence else None))
 
 
 @dataclass(frozen=True)
@@ -55,7 +65,8 @@ class Submitted:
     file: Path
     rows: int
     seen_rows: int
-    inflated: bool  # whether so many were seen that its score will be false
+    expectation: Expectation | Withheld
+    notes: tuple[str, ...]
     digit_counts: list[int]
     least_certain: list[Example]
 

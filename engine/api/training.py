@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from engine.api.request import Request
 from engine.data.source import Source
-from engine.data.table import DigitTable
+from engine.data.table import DigitTable, TableSummary
 from engine.plans.plan import Plan
 from engine.plans.recipes import Choices
 from engine.plans.settings import DeviceChoice
@@ -32,7 +32,7 @@ class Estimate:
 @dataclass(frozen=True)
 class EstimateTime(Request[Estimate]):
     choices: Choices
-    rows: int
+    data: TableSummary
     device: DeviceChoice = "auto"
 
 
@@ -40,8 +40,9 @@ class EstimateTime(Request[Estimate]):
 class Started:
     name: str
     plan: Plan
-    data: str
+    data: TableSummary
     device: str
+    validation_rows: int
 
 
 TrainingEvent = Started | CurvePoint | Run

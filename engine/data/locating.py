@@ -1,21 +1,36 @@
 """Finds the file that a path means: itself, or one inside a zip or a folder."""
 
+import bz2
+import gzip
 import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import cast
+from typing import IO, Any, cast
 
+from engine.data.formats import npy
 from engine.data.source import Role
 from engine.data.table import check_size
 from engine.errors import DigitpadError, explained
 
 Entry = Path | zipfile.Path
 
-TABLE_NAME = re.compile(r"([^.].*(?:\.(?:csv|tsv|txt)|idx3.ubyte))(\.gz|\.zip)?")
+PACKED = r"\.gz|\.bz2|\.xz|\.zip"
+TABLE_NAME = re.compile(rf"([^.].*(?:\.(?:csv|tsv|txt|np[yz]|parquet)|idx3.ubyte))({PACKED})?")
+ARRAY_NAME = re.compile(r".*(\.npy|idx\d.(ubyte|int))")
+# The words by which the names of images and of their labels differ.
+PART_WORDS = (
+    r"(?<![a-z])(x|y|images?|imgs?|data|features|pixels|labels?|lbls?|targets?|classes"
+    r"|arr_\d|idx\d|ubyte|int)(?![a-z])"
+)
+UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 ROLE_WORDS: dict[str, Role] = {"train": "train", "test": "test", "t10k": "test"}
 PACKINGS = 3  # Kaggle's deepest is a zip of zips
 DAMAGE = (
@@ -38,7 +53,12 @@ def damage_explained(path: Path) -> Iterator[None]:
 
 
 def locate(path: Path, role: Role, opened: ExitStack) -> Entry:
-    entry = _only(_in_folder(path, role), path, role) if path.is_dir() else path
+    entry: Entry = path
+    if path.is_dir():
+        found = _in_folder(path, role)
+        if not found and role == "train":  # a folder's one table is meant, whatever its name
+            found = _tables([each for each in path.iterdir() if each.is_file()])
+        entry = _only(found, path, role)
     for _ in range(PACKINGS):
         check_size(entry.name, size_of(entry))
         if not _is_zip(entry):
@@ -47,6 +67,17 @@ def locate(path: Path, role: Role, opened: ExitStack) -> Entry:
         members = _tables(members) or members
         entry = members[0] if len(members) == 1 else _only(_for_role(members, role), path, role)
     raise DigitpadError(f"{path.name} holds zips within zips. Unpack it first.")
+
+
+@contextmanager
+def unpacked(entry: Entry) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """Yield an entry's bytes, and the file that they come from."""
+    with entry.open("rb") as file:
+        head = file.read(6)
+        file.seek(0)
+        unpack = next((UNPACKERS[magic] for magic in UNPACKERS if head.startswith(magic)), None)
+        with unpack(file) if unpack else file as stream:
+            yield stream, file
 
 
 def size_of(entry: Entry) -> int:
@@ -69,16 +100,45 @@ def find_companion(path: Path, role: Role) -> Path | None:
 
 
 def labels_beside(images: Entry) -> Entry | None:
-    """Return the IDX labels that belong to IDX images. Either may have been unpacked."""
-    name = images.name.replace("images", "labels").replace("idx3", "idx1")
-    names = (name, name.removesuffix(".gz"), f"{name}.gz") if name != images.name else ()
-    twins = (cast(Entry, images.parent) / each for each in names)
-    return next((twin for twin in twins if twin.exists() and twin.is_file()), None)
+    """Return the labels that belong to an array of images. Either may have been unpacked."""
+
+    def stem(entry: Entry) -> str:
+        name = re.sub(r"(?<![A-Za-z])[XY]|^[xy](?=train|test)", "_", entry.name).lower()
+        return re.sub(r"[\W_]", "", re.sub(f"{PACKED}|{PART_WORDS}", "", name))
+
+    arrays = [each for each in _beside(images) if ARRAY_NAME.match(each.name.lower())]
+    twins = (each for each in arrays if stem(each) == stem(images) and not _holds_images(each))
+    return next(twins, None)
+
+
+@contextmanager
+def sample_submission(path: Path, role: Role) -> Iterator[IO[bytes] | None]:
+    """Open Kaggle's example of a submission, if it lies beside a test table."""
+    with damage_explained(path), ExitStack() as opened:
+        beside = _beside(locate(path, role, opened))
+        sample = next(
+            (each for each in beside if each.name.lower() == "sample_submission.csv"), None
+        )
+        yield opened.enter_context(sample.open("rb")) if sample else None
+
+
+def _beside(entry: Entry) -> list[Entry]:
+    return sorted((each for each in cast(Entry, entry.parent).iterdir() if each.is_file()), key=str)
+
+
+def _holds_images(entry: Entry) -> bool:
+    if ".npy" not in entry.name.lower():
+        return not re.search(r"idx[12]", entry.name.lower())
+    with unpacked(entry) as (stream, _):
+        return npy.holds_images(entry.name, stream)
 
 
 def _in_folder(folder: Path, role: Role) -> list[Entry]:
     files: list[Entry] = [each for each in folder.iterdir() if not each.is_dir()]
-    return _for_role(files, role) or list(folder.glob("digit-recognizer*.zip"))
+    return _for_role(files, role) or [
+        *folder.glob("digit-recognizer*.zip"),
+        *folder.glob("[Kk]annada-MNIST*.zip"),
+    ]
 
 
 def _is_zip(entry: Entry) -> bool:
@@ -89,7 +149,9 @@ def _is_zip(entry: Entry) -> bool:
 def _members(entry: Entry, opened: ExitStack) -> list[Entry]:
     archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(entry.open("rb"))))
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-        raise DigitpadError(f"{entry.name} is a spreadsheet or a document. Save it as CSV.")
+        raise DigitpadError(f"{entry.name} is a spreadsheet (.xlsx) or a document. Save it as CSV.")
+    if any(name.endswith("/data.pkl") for name in archive.namelist()):
+        raise DigitpadError(f"{entry.name} is a PyTorch pickle. Save its tensors as .npz.")
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise DigitpadError(f"{entry.name} needs a password. Unpack it first.")
     members = [zipfile.Path(archive, name) for name in archive.namelist()]
@@ -100,13 +162,13 @@ def _tables(entries: list[Entry]) -> list[Entry]:
     """Pick the tables out, and leave a packed one out if it lies there unpacked as well."""
     names = {entry.name.lower() for entry in entries}
     matches = ((entry, TABLE_NAME.fullmatch(entry.name.lower())) for entry in entries)
-    return [entry for entry, match in matches if match and not (match[2] and match[1] in names)]
+    tables = (entry for entry, match in matches if match and not (match[2] and match[1] in names))
+    return list(filter(_holds_images, tables))
 
 
 def _for_role(entries: list[Entry], role: Role) -> list[Entry]:
-    tables = _tables(entries)
-    exact = [entry for entry in tables if entry.name.lower() == f"{role}.csv"]
-    return exact or [entry for entry in tables if _role_of(entry.name.lower()) == role]
+    exact = [entry for entry in entries if entry.name.lower() == f"{role}.csv"]
+    return exact or _tables([entry for entry in entries if _role_of(entry.name.lower()) == role])
 
 
 def _role_of(name: str) -> Role | None:

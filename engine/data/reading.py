@@ -1,31 +1,41 @@
 """Reads the table in a file of any kind, packed or not."""
 
-import gzip
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import IO, cast
+from typing import IO
 
 import numpy as np
 
-from engine.arrays import Images
-from engine.data.formats import idx
+from engine.data import upright
+from engine.data.formats import idx, npy
 from engine.data.formats.delimited import MAX_TITLE_LINES, read_text_table
-from engine.data.locating import Entry, damage_explained, labels_beside, locate, size_of
+from engine.data.locating import Entry, damage_explained, labels_beside, locate, size_of, unpacked
 from engine.data.source import Mnist, Source
-from engine.data.table import DigitTable, TableSummary, check_row_count, check_size
+from engine.data.table import DigitTable, RawTable, TableSummary, check_row_count, check_size
 from engine.errors import DigitpadError
 from engine.progress import Progress, Working, result_of
 
 LONG_TABLE = 100_000  # lines
+RESAVE = "Load it where it was made, and save it as CSV or .npz"
 NOT_TABLES = {
-    rb"\s*<(!doctype|html|head|\?xml)": "a web page, perhaps a login page. Download the data again",
+    rb"(?i)\s*<(!doctype|html|head|\?xml)": (
+        "a web page, perhaps a login page. Download the data again"
+    ),
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
-    rb"\xd0\xcf\x11\xe0": "a spreadsheet. Save it as CSV",
-    re.escape(idx.LABELS_MAGIC): "MNIST's labels. Open the images file beside it",
+    rb"\xd0\xcf\x11\xe0": "an Excel spreadsheet (.xls). Save it as CSV",
+    rb"\0\0(\x08\x01|\x0c\x02)": "a file of labels. Open the images file beside it",
+    rb"MATLAB": f"a MATLAB file (.mat). {RESAVE}",
+    rb"\x80[\x02-\x05]|\(c?numpy|cnumpy|\(\(c|\(dp": (
+        f"a Python pickle (.pkl), which could run code. {RESAVE}"
+    ),
+    rb"\x89HDF": f"an HDF5 file. {RESAVE}",
+    rb"ARROW1": f"an Arrow or Feather file. {RESAVE}",
+    rb"Rar!": "a RAR archive (.rar). Unpack it first",
+    rb"7z\xbc\xaf": "a 7-Zip archive (.7z). Unpack it first",
+    rb"\x28\xb5\x2f\xfd": "a Zstandard file (.zst). Unpack it first",
+    rb"(?s).{257}ustar": "a tar archive. Unpack it first",
 }
-
 
 # What the built-in training table holds, known without reading it.
 MNIST = TableSummary(
@@ -42,46 +52,54 @@ def read_table(source: Source) -> DigitTable:
 
 def stream_table(source: Source) -> Working[DigitTable]:
     with damage_explained(source.path), ExitStack() as opened:
-        table = yield from _read_file(locate(source.path, source.role, opened))
-    _check_ink(table)
-    name = source.name if isinstance(source, Mnist) else table.summary.name
-    return replace(table, summary=replace(table.summary, name=name), source=source)
+        entry = locate(source.path, source.role, opened)
+        raw = yield from _read_file(entry)
+    # An array within an .npz is known by the file's name.
+    name = source.name if isinstance(source, Mnist) or source.path.suffix == ".npz" else entry.name
+    if not len(images := raw.images):
+        raise DigitpadError(f"{name} holds no images.")
+    if inverted := upright.is_inverted(name, images):
+        images = upright.inverted(images)
+    if turned := upright.is_transposed(images):
+        images = np.ascontiguousarray(images.mT)
+    table = DigitTable.of(name, images, raw.labels)
+    summary = replace(table.summary, turned=turned, inverted=inverted, ignored=raw.ignored)
+    return replace(table, summary=summary, source=source, ids=raw.ids, id_name=raw.id_name)
 
 
-@contextmanager
-def _unpacked(entry: Entry) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    """Yield an entry's bytes, and the file that they come from."""
-    with entry.open("rb") as file:
-        packed = file.read(2) == b"\x1f\x8b"
-        file.seek(0)
-        yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file, file
-
-
-def _read_file(entry: Entry) -> Working[DigitTable]:
-    size = size_of(entry)
-    with _unpacked(entry) as (stream, file):
+def _read_file(entry: Entry) -> Working[RawTable]:
+    with unpacked(entry) as (stream, file):
         head = stream.read(4096)
         stream.seek(0)
         for pattern, kind in NOT_TABLES.items():
-            if re.match(pattern, head, re.IGNORECASE):
+            if re.match(pattern, head):
                 raise DigitpadError(f"{entry.name} is not a digit table but {kind}.")
         if head.startswith(idx.IMAGES_MAGIC):
-            return _with_labels(entry, idx.read_images(entry.name, stream))
-        measured = False
-        for event in read_text_table(entry.name, stream):
-            if isinstance(event, DigitTable):
-                break
-            if event > LONG_TABLE and not measured:
-                measured = True
-                _check_limits(entry)
-            yield Progress(file.tell() / size)
-    return cast(DigitTable, event)
+            return _with_labels(entry, RawTable(idx.read_images(entry.name, stream)))
+        if head.startswith(npy.MAGIC):
+            return _with_labels(entry, npy.read_images(entry.name, stream))
+        if head.startswith(b"PAR1"):
+            from engine.data.formats import parquet  # Arrow is slow to load, and seldom needed
+
+            return (yield from parquet.read_table(entry.name, stream))
+        return (yield from _read_text(entry, stream, file))
+
+
+def _read_text(entry: Entry, stream: IO[bytes], file: IO[bytes]) -> Working[RawTable]:
+    size, measured = size_of(entry), False
+    events = read_text_table(entry.name, stream)
+    while not isinstance(event := next(events), RawTable):
+        if event > LONG_TABLE and not measured:
+            measured = True
+            _check_limits(entry)
+        yield Progress(file.tell() / size)
+    return event
 
 
 def _check_limits(entry: Entry) -> None:
     """Skim a long file, so that one past the limits is refused before it fills the memory."""
     lines = returns = size = 0
-    with _unpacked(entry) as (stream, _):
+    with unpacked(entry) as (stream, _):
         while block := stream.read(2**20):
             codes = np.frombuffer(block, np.uint8)
             lines += int(np.count_nonzero(codes == ord("\n")))
@@ -90,24 +108,9 @@ def _check_limits(entry: Entry) -> None:
             check_size(entry.name, size := size + len(block))
 
 
-def _with_labels(entry: Entry, images: Images) -> DigitTable:
-    if (twin := labels_beside(entry)) is None:
-        return DigitTable.of(entry.name, images, None)
-    with _unpacked(twin) as (stream, _):
-        return DigitTable.of(entry.name, images, idx.read_labels(twin.name, stream, len(images)))
-
-
-def _check_ink(table: DigitTable) -> None:
-    name, images = table.summary.name, table.images
-    if not len(images):
-        raise DigitpadError(f"{name} holds no images.")
-    # Paper is told by the corners, a little way in, as a scan may have a dark border.
-    near = [1, 2, 3, 24, 25, 26]
-    corners = images[:, np.c_[near], near].reshape(len(images), -1)
-    paper, middle = corners.mean(axis=1), images[:, 13:15].mean(axis=(1, 2))
-    inverted = (corners.min(axis=1) > np.maximum(40, 0.6 * paper)) & (paper > middle)
-    if inverted.mean() > 0.01:
-        raise DigitpadError(
-            f"{name} has dark ink on light paper, first in row {inverted.argmax() + 1:,}, and the "
-            "models expect the reverse. Replace each pixel by 255 minus its value."
-        )
+def _with_labels(entry: Entry, raw: RawTable) -> RawTable:
+    if raw.labels is not None or not len(raw.images) or (twin := labels_beside(entry)) is None:
+        return raw
+    with unpacked(twin) as (stream, _):
+        reader = npy if ".npy" in twin.name.lower() else idx
+        return replace(raw, labels=reader.read_labels(twin.name, stream, len(raw.images)))

@@ -1,25 +1,36 @@
-"""Holds rows out for validation."""
+"""Holds rows out for validation. An image and its copies always fall on one side."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.arrays import Hashes, Labels, Rows
+from engine.arrays import Labels, Rows
+
+CROWDED = 0.2  # a group with more than this share of its digit's rows is never held out
 
 
-def split_rows(labels: Labels, hashes: Hashes, share: float, seed: int) -> tuple[Rows, Rows]:
-    """Return training and validation rows: seeded, stratified, and with no image on both sides."""
+def split_rows(labels: Labels, groups: Rows, share: float, seed: int) -> tuple[Rows, Rows]:
+    """Return training and validation rows, seeded and stratified."""
     rows = np.arange(len(labels))
     if not share:
         return rows, rows[:0]
-    _, first, image_of_row = np.unique(hashes, return_index=True, return_inverse=True)
-    # Each image gets its place, from 0 to 1, in a shuffle of its own digit. Taking the lowest
-    # places then takes the same share of every digit, and exactly the number asked for.
+    places, group_of_row = _places(labels, groups, seed)
+    held_out = np.zeros(len(places), bool)
+    count = min(max(1, round(share * len(places))), len(places) - 1)
+    held_out[np.argsort(places, kind="stable")[:count]] = True
+    return rows[~held_out[group_of_row]], rows[held_out[group_of_row]]
+
+
+def _places(labels: Labels, groups: Rows, seed: int) -> tuple[NDArray[np.float64], Rows]:
+    """Give each group its place, from 0 to 1, in a shuffle of its own digit.
+
+    Taking the lowest places then takes the same share of every digit.
+    """
+    _, first, group_of_row, sizes = np.unique(groups, True, True, True)
     random = np.random.default_rng(seed)
-    place = np.empty(len(first))
+    places = np.empty(len(first))
     for digit in np.unique(labels[first]):
         members = labels[first] == digit
-        count = members.sum()
-        place[members] = (random.permutation(count) + 0.5) / count
-    held_out = np.zeros(len(first), bool)
-    count = min(max(1, round(share * len(first))), len(first) - 1)
-    held_out[np.argsort(place, kind="stable")[:count]] = True
-    return rows[~held_out[image_of_row]], rows[held_out[image_of_row]]
+        own = sizes[members]
+        is_crowded = (own > CROWDED * own.sum()) & (own > 5 * np.median(own))
+        places[members] = (random.permutation(len(own)) + 0.5) / len(own) + is_crowded
+    return places, group_of_row

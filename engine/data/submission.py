@@ -1,19 +1,42 @@
 """Writes Kaggle's submission file."""
 
 import re
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from engine.arrays import Labels
-from engine.data.table import MAX_ID, DigitTable
+from engine.data.formats.columns import LABEL_NAMES
+from engine.data.formats.text import as_text
+from engine.data.locating import sample_submission
+from engine.data.source import TableFile
+from engine.data.table import MAX_ID, MAX_ROWS, DigitTable, Ids
 from engine.errors import DigitpadError, explained
 from engine.files import written_whole
 
 DECIMAL = r"^\d+([.,]\d+([eE]\+?\d\d?)?|[eE]\+\d\d?)$"
 
 
-def check_destination(path: Path) -> None:
+@dataclass(frozen=True)
+class Form:
+    header: tuple[str, str]
+    ids: list[str]
+
+
+def form_for(table: DigitTable) -> Form:
+    """Follow the contest's own example, where it lies beside the test table."""
+    usual = ("id", "label") if table.id_name.lower() == "id" else ("ImageId", "Label")
+    sample, rows = _sample(table), table.summary.rows
+    # A folder of downloads may hold another contest's example.
+    if sample is None or not (len(sample) == rows or sample.columns[1].lower() in LABEL_NAMES):
+        return Form(usual, _ids(table, table.ids))
+    own = sample.iloc[:, 0].to_numpy() if table.ids is None and len(sample) == rows else table.ids
+    return Form((sample.columns[0], sample.columns[1]), _ids(table, own))
+
+
+def check_destination(path: Path, header: tuple[str, str]) -> None:
     """Refuse to replace anything but an earlier submission or an empty file."""
     with explained(f"write {path}"):
         path.absolute().parent.stat()
@@ -23,17 +46,35 @@ def check_destination(path: Path) -> None:
             raise DigitpadError(f"{path} is not a file. Give the submission a file name.")
         with path.open("rb") as file:
             head = file.read(1024)
-    if head and not re.match(rb"\W*ImageId\W+Label\W*[\r\n]", head, re.IGNORECASE):
+    first = re.split(rb"[\r\n]", head)[0].decode(errors="replace").lower()
+    if head and re.findall(r"\w+", first) not in (
+        ["imageid", "label"],
+        [name.lower() for name in header],
+    ):
         raise DigitpadError(
             f"{path.name} exists and is not a submission, so it was left alone. "
             "Choose another name."
         )
 
 
-def image_ids(table: DigitTable) -> list[str]:
-    if table.ids is None:
+def _sample(table: DigitTable) -> pd.DataFrame | None:
+    if not isinstance(table.source, TableFile):
+        return None
+    with sample_submission(table.source.path, table.source.role) as file, suppress(ValueError):
+        if file:
+            with as_text(file) as text:
+                sample = pd.read_csv(text, dtype=str, na_filter=False, nrows=MAX_ROWS)
+            if len(sample.columns) == 2 and all(
+                re.fullmatch(r"\w+", name) for name in sample.columns
+            ):
+                return sample
+    return None
+
+
+def _ids(table: DigitTable, own: Ids | None) -> list[str]:
+    if own is None:
         return [str(row + 1) for row in range(table.summary.rows)]
-    ids = pd.Series(table.ids).str.replace(DECIMAL, _whole, regex=True)
+    ids = pd.Series(own).str.replace(DECIMAL, _whole, regex=True)
     # Anything but a plain word could run as a formula when the file is opened in a spreadsheet.
     faults = {"is not a number or a plain word": ~ids.str.fullmatch(r"\w[\w.-]*")}
     faults[f"is longer than {MAX_ID} characters"] = ids.str.len() > MAX_ID
@@ -54,7 +95,7 @@ def _whole(number: re.Match[str]) -> str:
     return f"{value:.0f}" if value.is_integer() else number[0]
 
 
-def write_submission(path: Path, ids: list[str], digits: Labels) -> None:
+def write_submission(path: Path, form: Form, digits: Labels) -> None:
     with written_whole(path) as file:
-        submission = pd.DataFrame({"ImageId": ids, "Label": digits})
+        submission = pd.DataFrame(dict(zip(form.header, (form.ids, digits), strict=True)))
         submission.to_csv(file, index=False, lineterminator="\n")

@@ -1,6 +1,7 @@
 """A table of digits in memory."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -8,13 +9,14 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from engine.arrays import DIGITS, PIXELS, Count, Hashes, Images, Labels
+from engine.arrays import DIGITS, PIXELS, Count, Hashes, Images, Labels, Rows
 from engine.data.source import Source
 from engine.errors import DigitpadError
 
 MAX_ROWS = 1_500_000
 MAX_ID = 64  # characters
 MAX_BYTES = 8 * 10**9  # unpacked
+LOPSIDED = 3  # times as many of one digit as of another
 
 Ids = NDArray[np.str_]
 Fingerprint = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it becomes a file's name
@@ -26,17 +28,45 @@ class TableSummary:
     rows: Count
     label_counts: tuple[Count, ...] | None
     fingerprint: Fingerprint
+    binary: bool = False  # whether many of its images are black and white
+    turned: bool = False  # from lying on their side, as EMNIST stores them
+    inverted: bool = False  # from dark ink on light paper
+    ignored: tuple[str, ...] = ()  # the columns that were not read
 
     @property
     def labelled(self) -> bool:
         return self.label_counts is not None
 
+    @property
+    def missing_digits(self) -> list[int]:
+        return [digit for digit, count in enumerate(self.label_counts or ()) if not count]
+
+    @property
+    def lopsided(self) -> bool:
+        counts = [count for count in self.label_counts or (1,) if count]
+        return max(counts) > LOPSIDED * min(counts)
+
     def require_labels(self, purpose: str) -> None:
-        if not self.labelled:
-            raise DigitpadError(
-                f"{self.name} has no column named label, so it cannot be used for {purpose}. "
-                "Kaggle's test.csv is like that: the labels are in train.csv."
+        if self.labelled:
+            return
+        advice = "Kaggle's test.csv is like that: the labels are in train.csv."
+        if self.ignored:
+            advice = (
+                f"These were ignored: {', '.join(self.ignored)}. Rename the right one to label."
             )
+        elif not re.search(r"\.(csv|tsv|txt|parquet)", self.name, re.IGNORECASE):
+            advice = (
+                "For an array of images, put the labels beside it, as y_train is beside x_train."
+            )
+        raise DigitpadError(
+            f"{self.name} has no column named label, so it cannot be used for {purpose}. {advice}"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    sketches: NDArray[np.int8]
+    groups: Rows  # for each row, a number that it shares with its copies alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,24 +77,43 @@ class DigitTable:
     hashes: Hashes
     ids: Ids | None = None
     source: Source | None = None  # None for a table that was made in memory
+    id_name: str = ""  # the heading of the ids
+    copies: Copies | None = None  # once they have been looked for
 
     @classmethod
-    def of(
-        cls, name: str, images: Images, labels: Labels | None, ids: Ids | None = None
-    ) -> "DigitTable":
+    def of(cls, name: str, images: Images, labels: Labels | None) -> "DigitTable":
         hashes = hash_images(images)
         fingerprint = hashlib.sha256(hashes.tobytes())
         counts = None
         if labels is not None:
             fingerprint.update(labels.tobytes())
             counts = tuple(np.bincount(labels, minlength=DIGITS).tolist())
-        summary = TableSummary(name, len(images), counts, fingerprint.hexdigest()[:32])
-        return cls(summary, images, labels, hashes, ids)
+        binary = binary_rows(images[:: len(images) // 200 + 1]).sum() > min(len(images), 200) / 20
+        summary = TableSummary(
+            name, len(images), counts, fingerprint.hexdigest()[:32], bool(binary)
+        )
+        return cls(summary, images, labels, hashes)
 
     def labels_for(self, purpose: str) -> Labels:
         self.summary.require_labels(purpose)
         assert self.labels is not None
         return self.labels
+
+
+@dataclass(frozen=True, eq=False)
+class RawTable:
+    """A table as its file holds it, before it is turned upright."""
+
+    images: Images
+    labels: Labels | None = None
+    ids: Ids | None = None
+    id_name: str = ""
+    ignored: tuple[str, ...] = ()
+
+
+def binary_rows(images: Images) -> NDArray[np.bool_]:
+    peaks = images.max(axis=(1, 2), keepdims=True)
+    return np.asarray(((images == 0) | (images == peaks)).all(axis=(1, 2)) & (peaks.ravel() > 0))
 
 
 def check_row_count(name: str, rows: int) -> None:

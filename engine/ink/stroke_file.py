@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.data.text import as_text
+from engine.data.formats.text import as_text
 from engine.errors import DigitpadError, explained
 from engine.ink.drawing import Drawing, Stroke
 from engine.ink.strokes import Points

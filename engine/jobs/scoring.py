@@ -1,7 +1,9 @@
 """Jobs that apply runs to a table. All take account of the images that a run trained on."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +11,17 @@ import numpy as np
 from engine.analysis.answers import percent
 from engine.analysis.comparison import Comparison
 from engine.analysis.examples import Example
+from engine.analysis.expectation import Expectation, Withheld, expected
 from engine.analysis.predictions import Predictions
+from engine.analysis.scores import scores_of
 from engine.api.scoring import Compare, Evaluate, Evaluation, SeenTestImagesError, Submit, Submitted
 from engine.arrays import DIGITS, Images, Probabilities
 from engine.data import submission
-from engine.data.reading import stream_table
-from engine.data.source import Mnist, Source
-from engine.data.table import hash_images
+from engine.data.reading import MNIST, stream_table
+from engine.data.source import Mnist
+from engine.data.table import DigitTable, hash_images
+from engine.data.upright import is_transposed
+from engine.errors import DigitpadError
 from engine.files import free_name
 from engine.jobs import models
 from engine.jobs.dispatch import Context, handler
@@ -23,77 +29,150 @@ from engine.nets import devices, prediction
 from engine.plans.settings import DeviceChoice
 from engine.progress import Progress, Working, within
 from engine.runs.run import Run
+from engine.runs.seen import SeenRows, seen_rows
+from engine.runs.store import Store
 
 MAX_SEEN_SHARE = 0.01
 LEAST_CERTAIN = 24
 READING = 0.4  # the share of a job that reading its table is taken to be
+GUARDING = 0.1  # likewise for looking for seen rows
 SLICE = 4_096  # rows predicted between two reports
 
 
 @handler.register
 def evaluate(request: Evaluate, context: Context) -> Iterator[Progress | Evaluation]:
-    (predictions,), seen = yield from _on_unseen_rows([request.run], request.source, request.device)
-    yield Evaluation.of(predictions, seen)
+    run = request.run
+    table = yield from within(0, READING, stream_table(request.source))
+    (answers,) = yield from within(
+        READING, 1, on_unseen_rows(context.store, [run], table, request.device)
+    )
+    seen = table.summary.rows - len(answers.rows)
+    yield Evaluation(answers, scores_of(answers), seen, _notes(context.store, run, table))
 
 
 @handler.register
 def compare(request: Compare, context: Context) -> Iterator[Progress | Comparison]:
-    first, second, device = request.first, request.second, request.device
-    if request.source is None:
-        own = first.validation()
-        if (kept := ~second.has_seen(hash_images(own.images))).any():
-            own = own.of_rows(kept)
-            (theirs,) = yield from _predict([second], own.images, device)
-            yield Comparison.of(own, replace(own, probabilities=theirs))
+    first, second, store, device = request.first, request.second, context.store, request.device
+    if request.source is None and len((own := first.validation()).rows):
+        table = DigitTable.of(own.source, own.images, own.labels)
+        (theirs,) = yield from on_unseen_rows(store, [second], table, device)
+        if len(theirs.rows):
+            own = own.of_rows(theirs.rows)
+            yield Comparison.of(own, replace(own, probabilities=theirs.probabilities))
             return
-    sides, _ = yield from _on_unseen_rows([first, second], request.source or Mnist("test"), device)
+    table = yield from within(0, READING, stream_table(request.source or Mnist("test")))
+    sides = yield from within(READING, 1, on_unseen_rows(store, [first, second], table, device))
     yield Comparison.of(*sides)
 
 
 @handler.register
 def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
-    run, output = request.run, request.output or free_name(Path("submission.csv"))
-    submission.check_destination(output)
+    run, store, output = (
+        request.run,
+        context.store,
+        request.output or free_name(Path("submission.csv")),
+    )
     table = yield from within(0, READING, stream_table(request.test))
-    ids = submission.image_ids(table)
-    rows, seen = table.summary.rows, int(run.has_seen(table.hashes).sum())
-    inflated = seen > MAX_SEEN_SHARE * rows
+    form, notes = submission.form_for(table), _notes(store, run, table)
+    submission.check_destination(output, form.header)
+    table = _as_trained(store, run, table)
+    seen = yield from within(READING, READING + GUARDING, seen_rows(store, run, table))
+    rows, count = table.summary.rows, int(seen.rows.sum())
+    inflated = count > MAX_SEEN_SHARE * rows
     if inflated and not request.allow_seen:
-        raise SeenTestImagesError(
-            f"{run.record.name} trained on {seen:,} of the {rows:,} images in "
-            f"{table.summary.name} ({percent(seen / rows, 1)}), so its score would be false. "
-            "Kaggle's test images all come from MNIST: train on Kaggle's train.csv instead."
-        )
-    (probabilities,) = yield from within(READING, 1, _predict([run], table.images, request.device))
+        raise _refusal(run, table, seen)
+    probabilities = yield from within(
+        READING + GUARDING, 1, _predict(run, table.images, request.device)
+    )
     digits = probabilities.argmax(axis=1).astype(np.uint8)
-    submission.write_submission(output, ids, digits)
+    submission.write_submission(output, form, digits)
+    expectation: Expectation | Withheld = Withheld("The run has no validation rows of its own.")
+    if inflated:
+        expectation = Withheld(
+            f"Its score will be inflated: it trained on {count:,} of these images."
+        )
+    elif evidence := run.evidence():
+        expectation = expected(evidence, probabilities)
     unsure = np.argsort(probabilities.max(axis=1))[:LEAST_CERTAIN]
     examples = [Example.of(table, row, probabilities[row]) for row in unsure]
     counts = np.bincount(digits, minlength=DIGITS).tolist()
-    yield Submitted(run, output.absolute(), rows, seen, inflated, counts, examples)
+    yield Submitted(run, output.absolute(), rows, count, expectation, notes, counts, examples)
 
 
-def _on_unseen_rows(
-    runs: Sequence[Run], source: Source, device: DeviceChoice
-) -> Working[tuple[list[Predictions], int]]:
-    table = yield from within(0, READING, stream_table(source))
-    labels = table.labels_for("scoring")
-    rows = np.flatnonzero(~np.any([run.has_seen(table.hashes) for run in runs], axis=0))
-    images, name = table.images[rows], table.summary.name
-    opinions = yield from within(READING, 1, _predict(runs, images, device))
-    answers = [Predictions(name, images, labels[rows], rows, each) for each in opinions]
-    return answers, table.summary.rows - len(rows)
+def on_unseen_rows(
+    store: Store, runs: Sequence[Run], table: DigitTable, device: DeviceChoice
+) -> Working[list[Predictions]]:
+    """Return each run's answers for the rows that none of them has seen."""
+    labels, unseen = table.labels_for("scoring"), np.ones(table.summary.rows, bool)
+    tables = [_as_trained(store, run, table) for run in runs]
+    for run, own in zip(runs, tables, strict=True):
+        unseen &= ~(yield from within(0, GUARDING, seen_rows(store, run, own))).rows
+    rows, answers = np.flatnonzero(unseen), []
+    marks = np.linspace(GUARDING, 1, len(runs) + 1).tolist()
+    for run, own, (start, end) in zip(runs, tables, pairwise(marks), strict=True):
+        images = own.images[rows]
+        opinion = yield from within(start, end, _predict(run, images, device))
+        answers.append(Predictions(table.summary.name, images, labels[rows], rows, opinion))
+    return answers
 
 
-def _predict(
-    runs: Sequence[Run], images: Images, device: DeviceChoice
-) -> Working[list[Probabilities]]:
-    opinions = [np.empty((len(images), DIGITS), np.float32) for _ in runs]
+def _refusal(run: Run, table: DigitTable, seen: SeenRows) -> SeenTestImagesError:
+    count, rows = int(seen.rows.sum()), table.summary.rows
+    from_mnist = any(each.fingerprint == MNIST.fingerprint for each in seen.holders)
+    holders = " and ".join(each.name for each in seen.holders)
+    remedy = f"They were in {holders}: train on a table without them."
+    if from_mnist:
+        remedy = (
+            f"They were in {holders}, where all of Kaggle's come from: train on Kaggle's train.csv."
+        )
+    disguised = f", {seen.disguised:,} of them as altered copies" * bool(seen.disguised)
+    return SeenTestImagesError(
+        f"{run.record.name} trained on {count:,} of the {rows:,} images in {table.summary.name} "
+        f"({percent(count / rows, 1)}){disguised}, so its score would be false. {remedy}",
+        from_mnist,
+    )
+
+
+def _learnt_sideways(store: Store, run: Run, table: DigitTable) -> bool:
+    """Whether a run of format 1 trained on a table that would be turned upright today."""
+    if not table.summary.turned or run.builtin or run.training_sketches() is not None:
+        return False
+    images = run.validation().images
+    with suppress(DigitpadError):
+        images = images if len(images) else store.table_of(run).images
+    return bool(len(images)) and is_transposed(images)
+
+
+def _as_trained(store: Store, run: Run, table: DigitTable) -> DigitTable:
+    if not _learnt_sideways(store, run, table):
+        return table
+    images = np.ascontiguousarray(table.images.mT)
+    return replace(table, images=images, hashes=hash_images(images))
+
+
+def _notes(store: Store, run: Run, table: DigitTable) -> tuple[str, ...]:
+    """Say what was done to a table, and where its run's own table was treated otherwise."""
+    own, trained, notes = table.summary, run.record.data, []
+    turned = own.turned and not _learnt_sideways(store, run, table)
+    for done, here, there in (
+        ("turned upright", turned, trained.turned),
+        ("inverted", own.inverted, trained.inverted),
+    ):
+        if here:
+            others = "as were" if there else "unlike"
+            notes.append(f"The images of {own.name} were {done}, {others} those of {trained.name}.")
+        elif there:
+            notes.append(f"The images of {trained.name} were {done}, but not those of {own.name}.")
+    return tuple(notes)
+
+
+def _predict(run: Run, images: Images, device: DeviceChoice) -> Working[Probabilities]:
+    opinion = np.empty((len(images), DIGITS), np.float32)
     with devices.memory_explained("Close other programs, or choose the CPU."):
-        networks = [models.load(run, device) for run in runs]
+        network = models.load(run, device)
         for start in range(0, len(images), SLICE):
-            rows = slice(start, min(start + SLICE, len(images)))
-            for network, opinion in zip(networks, opinions, strict=True):
-                opinion[rows] = prediction.predict(network, images[rows])
-            yield Progress(rows.stop / len(images))
-    return opinions
+            opinion[start : start + SLICE] = prediction.predict(
+                network, images[start : start + SLICE]
+            )
+            yield Progress(min(1, (start + SLICE) / len(images)))
+    return opinion

@@ -6,6 +6,7 @@ from time import perf_counter
 
 import numpy as np
 
+from engine.analysis.expectation import Evidence
 from engine.analysis.predictions import Predictions
 from engine.api.training import (
     Devices,
@@ -18,7 +19,9 @@ from engine.api.training import (
     TrainingEvent,
 )
 from engine.arrays import Images, Labels, Rows
-from engine.data.reading import read_table
+from engine.data.copies import copies_within
+from engine.data.reading import MNIST, read_table
+from engine.data.sketches import sketches_of
 from engine.data.split import split_rows
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError
@@ -47,9 +50,9 @@ def find_devices(request: FindDevices, context: Context) -> Iterator[Devices]:
 @handler.register
 def estimate(request: EstimateTime, context: Context) -> Iterator[Estimate]:
     device = devices.choose(request.device)
-    plan = request.choices.plan(request.rows, device.type == "cuda")
+    plan = request.choices.plan(request.data, device.type == "cuda")
     with devices.released(device):
-        seconds = training.estimate_seconds(plan, request.rows, device)
+        seconds = training.estimate_seconds(plan, request.data.rows, device)
     yield Estimate(seconds)
 
 
@@ -57,11 +60,11 @@ def estimate(request: EstimateTime, context: Context) -> Iterator[Estimate]:
 def train(request: Train, context: Context) -> Iterator[Event]:
     data, choices = request.data, request.choices
     # Bad settings fail before a long read.
-    if not choices.plan(rows=1).settings.validation and request.then_refit:
-        raise DigitpadError("Refitting needs a validation share above 0, to find the best epoch.")
+    if not choices.plan(MNIST).settings.validation and request.then_refit:
+        raise DigitpadError("Refitting needs a validation share above 0, for a score to go by.")
     table = data if isinstance(data, DigitTable) else read_table(data)
     _check_table(table)
-    plan = choices.plan(table.summary.rows, devices.choose(request.device).type == "cuda")
+    plan = choices.plan(table.summary, devices.choose(request.device).type == "cuda")
     run = yield from _make_run(context, table, plan, request.device, None)
     if request.then_refit and not context.control.stopped:
         yield from refit(Refit(run, request.device), context)
@@ -70,12 +73,15 @@ def train(request: Train, context: Context) -> Iterator[Event]:
 @handler.register
 def refit(request: Refit, context: Context) -> Iterator[Event]:
     parent = request.parent
-    epochs = best_epoch(parent.history())
-    if epochs is None or parent.record.plan is None:
-        raise DigitpadError(f"{parent.record.name} has no validated epoch to refit from.")
+    plan, epochs = parent.record.plan, best_epoch(parent.history())
+    if plan is None or not plan.settings.validation:
+        raise DigitpadError(f"{parent.record.name} has no rows held out to refit on.")
+    # A rate that decays needs its whole course. Only a constant one can stop anywhere.
+    if plan.method.schedule != "constant" or epochs is None:
+        epochs = plan.settings.epochs
     table = context.store.table_of(parent)
-    choices = Choices(changes={"epochs": epochs, "validation": 0.0}, stored=parent.record.plan)
-    yield from _make_run(context, table, choices.plan(table.summary.rows), request.device, parent)
+    choices = Choices(changes={"epochs": epochs, "validation": 0.0}, stored=plan)
+    yield from _make_run(context, table, choices.plan(table.summary), request.device, parent)
 
 
 def _check_table(table: DigitTable) -> None:
@@ -105,7 +111,7 @@ def _make_run(
         if parent
         else f"{settings.model.upper()} {settings.recipe}"
     )
-    started = Started(store.unused_name(stem), plan, table.summary.name, devices.name_of(device))
+    name = store.unused_name(stem)
 
     def described(outcome: training.Outcome) -> tuple[Record, Contents]:
         seconds = perf_counter() - start - outcome.paused_seconds
@@ -116,10 +122,15 @@ def _make_run(
             held_out,
             outcome.validation_probabilities,
         )
-        # A refit that was stopped halfway has not earned its parent's score.
-        inherited = parent.record.validation_accuracy if parent and not outcome.stopped else None
+        evidence = (
+            Evidence.of(validation, len(np.unique(groups[held_out]))) if len(held_out) else None
+        )
+        accuracy, rows = validation.accuracy, len(held_out)
+        if parent and not outcome.stopped:  # a refit that was stopped has not earned the score
+            evidence, rows = parent.evidence(), parent.record.validation_rows
+            accuracy = parent.record.validation_accuracy
         record = Record(
-            name=started.name,
+            name=name,
             created=datetime.now(UTC).isoformat(timespec="milliseconds"),
             origin="refitted" if parent else "trained",
             parents=(parent.id,) if parent else (),
@@ -128,22 +139,35 @@ def _make_run(
             plan=plan,
             source=table.source,
             data=table.summary,
-            seen=(SeenTable(table.summary.name, table.summary.fingerprint, len(trained)),),
+            seen=(
+                SeenTable(
+                    table.summary.name,
+                    table.summary.fingerprint,
+                    len(trained),
+                    table.summary.binary,
+                ),
+            ),
             device_kind="cuda" if device.type == "cuda" else "cpu",
-            device=started.device,
+            device=devices.name_of(device),
             training_rows=len(trained),
             train_seconds=seconds,
             stopped=outcome.stopped,
-            validation_accuracy=inherited if parent else validation.accuracy,
-            validation_rows=parent.record.validation_rows if parent else len(held_out),
+            validation_accuracy=accuracy,
+            validation_rows=rows,
+            evidence=evidence,
         )
-        hashes = np.sort(table.hashes[trained])
-        return record, Contents(outcome.weights, outcome.history, validation, hashes)
+        seen = (table.hashes[trained], sketches[trained])
+        return record, Contents(outcome.weights, outcome.history, validation, *seen)
 
     with store.draft(f"{settings.model}-{settings.recipe}") as draft, devices.released(device):
-        yield started
         start = perf_counter()
-        trained, held_out = split_rows(labels, table.hashes, settings.validation, settings.seed)
+        copies = table.copies
+        if not copies and settings.validation:
+            copies = yield from copies_within(table)
+        sketches = copies.sketches if copies else sketches_of(table.images)
+        groups = copies.groups if copies else np.arange(len(labels))
+        trained, held_out = split_rows(labels, groups, settings.validation, settings.split_seed)
+        yield Started(name, plan, table.summary, devices.name_of(device), len(held_out))
         lesson = _lesson(table.images, labels, trained, plan)
         for event in training.train(plan, *lesson, held_out, device, context.control):
             if not isinstance(event, training.Outcome):

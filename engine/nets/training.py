@@ -54,7 +54,8 @@ def train(
         batch_size, epoch_steps = _batching(settings, len(training_rows))
         steps = epoch_steps * settings.epochs
         marks = _curve_steps(settings.epochs, epoch_steps)
-        batches = _batches(training_rows, batch_size, epoch_steps)
+        drawn = _balanced(training_rows, learner.labels) if plan.method.balance else training_rows
+        batches = _batches(drawn, batch_size, epoch_steps)
         paces = _paces(plan, steps).to(device)
         step, scorer = learner.stepper(), _Scorer(learner, validation_rows, plan.method)
         start = reported = kept = perf_counter()
@@ -104,6 +105,14 @@ def estimate_seconds(plan: Plan, rows: int, device: torch.device) -> float:
 def _batching(settings: Settings, rows: int) -> tuple[int, int]:
     """Return the batch size and the steps in an epoch."""
     return min(settings.batch_size, max(2, rows)), ceil(rows / settings.batch_size)
+
+
+def _balanced(rows: Tensor, labels: Tensor) -> Tensor:
+    """Repeat the rows of rarer digits, until each digit has about as many as the commonest."""
+    counts = labels[rows].bincount()
+    return rows.repeat_interleave(
+        (counts[:DIGITS].max() / counts[labels[rows]]).round().long().clamp(min=1)
+    )
 
 
 def _batches(rows: Tensor, size: int, epoch_steps: int) -> Iterator[Tensor]:

@@ -24,6 +24,7 @@ class Method:
     mixed_precision: bool  # where the device is fast at it
     calibrate: bool
     keep_best_epoch: bool
+    balance: bool = False  # draw every digit equally often
 
 
 @dataclass(frozen=True)

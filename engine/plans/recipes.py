@@ -6,12 +6,14 @@ from math import ceil
 from typing import Any
 
 from engine.arrays import DIGITS
+from engine.data.table import TableSummary
 from engine.plans import layers
 from engine.plans.layers import Architecture, Layer, Layers
 from engine.plans.plan import Method, Plan
 from engine.plans.settings import Model, RecipeName, Settings
 
 KAGGLE_ROWS = 42_000
+RARE_AUGMENTATION = 1.2
 SHAPING = ("widths", "dropout", "styles")  # the settings that the layers depend on
 
 MODERN = Method(
@@ -111,9 +113,9 @@ class Choices:
     changes: Mapping[str, Any] = field(default_factory=dict)
     stored: Plan | None = None
 
-    def plan(self, rows: int, cuda: bool = False) -> Plan:
-        """Resolve the choices for a table of `rows`, or raise DigitpadError at a bad setting."""
-        base = self.stored or _recipe_plan(self.model, self.recipe, rows, cuda)
+    def plan(self, data: TableSummary, cuda: bool = False) -> Plan:
+        """Resolve the choices for a table, or raise DigitpadError at a bad setting."""
+        base = self.stored or _recipe_plan(self.model, self.recipe, data, cuda)
         settings = replace(base.settings, **self.changes)
         settings.check()
         if all(getattr(settings, name) == getattr(base.settings, name) for name in SHAPING):
@@ -121,12 +123,15 @@ class Choices:
         return Plan(settings, _architecture(settings, base.architecture.members), base.method)
 
 
-def _recipe_plan(model: Model, name: RecipeName, rows: int, cuda: bool) -> Plan:
+def _recipe_plan(model: Model, name: RecipeName, data: TableSummary, cuda: bool) -> Plan:
     recipe = replace(RECIPES[model, name], **ON_CUDA.get((model, name), {}) if cuda else {})
+    if data.lopsided:  # the few rows of a rare digit come round often, and must differ each time
+        warped = max(recipe.augmentation, RARE_AUGMENTATION * (name != "classic"))
+        recipe = replace(recipe, augmentation=warped, method=replace(recipe.method, balance=True))
     settings = Settings(
         model,
         name,
-        epochs=max(recipe.epochs, ceil(recipe.min_steps / ceil(rows / recipe.batch_size))),
+        epochs=max(recipe.epochs, ceil(recipe.min_steps / ceil(data.rows / recipe.batch_size))),
         batch_size=recipe.batch_size,
         learning_rate=recipe.learning_rate,
         widths=recipe.widths,

@@ -20,6 +20,7 @@ LIMITS = {
     "augmentation": (0, 3),
     "validation": (0, 0.9),
     "seed": (0, 2**31 - 1),
+    "split_seed": (0, 2**31 - 1),
 }
 MAX_DEPTH = 8
 MAX_WIDTH = {"cnn": 1_024, "mlp": 8_192}
@@ -38,6 +39,7 @@ class Settings:
     validation: float
     seed: int
     styles: bool  # also learn from generated handwriting, and what is not a digit
+    split_seed: int = 0
 
     @classmethod
     def is_whole(cls, name: str) -> bool:

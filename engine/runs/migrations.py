@@ -46,7 +46,8 @@ def migrated(fields: Fields) -> Fields:
 
 
 def _from_format_1(old: Fields) -> Fields:
-    settings, data, arguments = old["settings"], old["data"], old["arguments"]
+    data, arguments = old["data"], old["arguments"]
+    settings = old["settings"] | {"split_seed": old["settings"]["seed"]}
     method = _CLASSIC[settings["model"]] if settings["recipe"] == "classic" else _MODERN
     source = {"type": "file", "path": arguments[0]}
     return old | {

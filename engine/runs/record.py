@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from engine.analysis.answers import percent
+from engine.analysis.expectation import Evidence
 from engine.arrays import Amount, Count, Share
 from engine.data.source import Source
 from engine.data.table import Fingerprint, TableSummary
@@ -29,6 +30,7 @@ class SeenTable:
     name: str
     fingerprint: Fingerprint
     rows: Count
+    binary: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Record:
     stopped: bool
     validation_accuracy: Share | None  # for a refitted run, its parent's
     validation_rows: Count  # likewise
+    evidence: Evidence | None = None  # likewise; format 1 has none
     snapshots: tuple[Amount, ...] = ()  # the epochs whose weights are kept
 
     @property
@@ -62,7 +65,8 @@ class Record:
     def score(self) -> str:
         if self.validation_accuracy is None:
             return "no validation"
-        return percent(self.validation_accuracy) + (" (parent run's)" if self.refit_of else "")
+        score = f"{percent(self.validation_accuracy)} of {self.validation_rows:,} rows"
+        return score + (" (parent run's)" if self.refit_of else "")
 
 
 def encode(record: Record) -> bytes:

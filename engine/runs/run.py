@@ -13,8 +13,11 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
+from engine.analysis.diagnosis import Diagnosis, diagnose
+from engine.analysis.expectation import Evidence
 from engine.analysis.predictions import Predictions
 from engine.arrays import DIGITS, SIDE, Hashes, Weights
+from engine.data.sketches import LENGTH, Sketches
 from engine.errors import DigitpadError, explained
 from engine.files import ASSETS, moved, written_whole
 from engine.progress import CurvePoint
@@ -37,6 +40,7 @@ class Contents:
     history: list[CurvePoint]
     validation: Predictions
     training_hashes: Hashes
+    training_sketches: Sketches | None
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,36 @@ class Run:
                 raise ValueError("it does not list every training row")
             return seen
 
+    def training_sketches(self) -> Sketches | None:
+        """Return a sketch for each training hash, or None for a run of format 1."""
+        with _reading(self.folder, "trained-on.safetensors") as path:
+            sketches = load_file(path).get("sketches")
+            shape = (sum(table.rows for table in self.record.seen), LENGTH)
+            if sketches is not None and (sketches.dtype.name, sketches.shape) != ("int8", shape):
+                raise ValueError("its sketches do not fit")
+            return sketches
+
+    def contents(self) -> Contents:
+        seen = (self.training_hashes(), self.training_sketches())
+        return Contents(self.weights(), self.history(), self.validation(), *seen)
+
+    def diagnosis(self) -> Diagnosis | None:
+        record, history = self.record, self.history()
+        if not record.plan or not history or not record.data.labelled:
+            return None
+        return diagnose(
+            record.plan, record.data, history, 0 if record.refit_of else record.validation_rows
+        )
+
+    def evidence(self) -> Evidence | None:
+        if self.record.evidence or self.record.validation_accuracy is None:
+            return self.record.evidence
+        if self.record.refit_of:  # format 1 leaves it to the parent, if that is still there
+            parent = self.folder.parent / Path(self.record.refit_of).name
+            known = (parent / "run.json").exists() and not (run := Run.open(parent)).record.refit_of
+            return run.evidence() if known else None
+        return Evidence.of(validation := self.validation(), len(validation.labels))
+
     def has_seen(self, hashes: Hashes) -> NDArray[np.bool_]:
         return np.isin(hashes, self.training_hashes())
 
@@ -110,11 +144,14 @@ class Run:
 def write_run(folder: Path, record: Record, contents: Contents) -> Run:
     """Write a new run under a hidden name first, so that a half-written one is never listed."""
     arrays = {name: getattr(contents.validation, name) for name in VALIDATION}
+    seen: Weights = {"hashes": contents.training_hashes}
+    if contents.training_sketches is not None:
+        seen["sketches"] = contents.training_sketches
     files = {
         "weights.safetensors": save(contents.weights),
         "history.json": msgspec.json.encode(contents.history),
         "validation.safetensors": save(arrays),
-        "trained-on.safetensors": save({"hashes": contents.training_hashes}),
+        "trained-on.safetensors": save(seen),
         "run.json": encode(record),
     }
     with (

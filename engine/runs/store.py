@@ -20,7 +20,7 @@ from engine.data.table import DigitTable
 from engine.errors import DigitpadError, explained
 from engine.files import moved, written_whole
 from engine.runs.drafts import Draft, recover
-from engine.runs.run import BUILTIN_RUNS, Contents, Run
+from engine.runs.run import BUILTIN_RUNS, Run
 
 DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, SafetensorError)
 
@@ -65,7 +65,7 @@ class Store:
 
     def add_copy(self, run: Run) -> Run:
         """Bring in a run from a folder elsewhere."""
-        contents = Contents(run.weights(), run.history(), run.validation(), run.training_hashes())
+        contents = run.contents()
         with self.draft(f"{run.record.model}-added") as draft:
             return draft.finish(run.record, contents)
 
@@ -96,7 +96,7 @@ class Store:
     def keep_table(self, table: DigitTable) -> None:
         """Copy a training table if there is room. A run is whole without it."""
         path = self._table_path(table.summary.fingerprint)
-        if table.summary == MNIST or path.exists():
+        if table.summary.fingerprint == MNIST.fingerprint or path.exists():
             return
         arrays = save({"images": table.images, "labels": table.labels_for("training")})
         with suppress(OSError, DigitpadError):
@@ -107,18 +107,21 @@ class Store:
     def table_of(self, run: Run) -> DigitTable:
         """Return the table that a run was trained on, wherever its file has gone since."""
         data = run.record.data
-        if data == MNIST:
+        table = self.kept_table(data.name, data.fingerprint)
+        return replace(table, summary=data, source=run.record.source)
+
+    def kept_table(self, name: str, fingerprint: str) -> DigitTable:
+        if fingerprint == MNIST.fingerprint:
             return read_table(Mnist())
-        path = self._table_path(data.fingerprint)
+        path = self._table_path(fingerprint)
         try:
             arrays = load(gzip.decompress(path.read_bytes()))
         except (OSError, *DAMAGE) as error:
             if isinstance(error, DAMAGE):  # it would stand in the way of a new copy
                 with suppress(OSError):
                     path.unlink()
-            raise DigitpadError(f"There is no copy of {data.name}. Train on it again.") from error
-        table = DigitTable.of(data.name, arrays["images"], arrays["labels"])
-        return replace(table, source=run.record.source)
+            raise DigitpadError(f"There is no copy of {name}. Train on it again.") from error
+        return DigitTable.of(name, arrays["images"], arrays["labels"])
 
     def _table_path(self, fingerprint: str) -> Path:
         return self.home / "tables" / f"{fingerprint}.safetensors.gz"

@@ -9,6 +9,7 @@ from engine.analysis.scores import scores_of
 from engine.analysis.survey import survey_of
 from engine.api.explaining import Explain, FindLookAlikes
 from engine.api.scoring import Compare
+from engine.data.reading import MNIST
 from engine.data.table import DigitTable
 from engine.jobs import explaining
 from engine.nets.network import Network
@@ -65,7 +66,7 @@ def test_mcnemars_test_tells_skill_from_chance(mnist):
 
 
 def test_runs_are_compared_only_on_rows_that_neither_trained_on(train, store):
-    first, second = train(seed=1, validation=0.5), train(seed=2, validation=0.5)
+    first, second = train(split_seed=1, validation=0.5), train(split_seed=2, validation=0.5)
     comparison = do(Compare(first, second))
     assert set(comparison.sides[1].rows) == set(first.validation().rows) & set(
         second.validation().rows
@@ -87,7 +88,7 @@ def test_a_survey_counts_blanks_duplicates_and_conflicts(mnist):
     rows = [*range(200), 0, 1, 1]
     images, labels = mnist.images[rows], mnist.labels[rows]
     images[10], labels[200] = 0, 9
-    survey = survey_of(DigitTable.of("t", images, labels))
+    survey = survey_of(DigitTable.of("t", images, labels), np.array(rows))
     assert (survey.blank.tolist(), survey.repeats, survey.conflicts.tolist()) == ([10], 3, [0, 200])
     assert sorted(survey.duplicates) == [0, 1, 200, 201, 202]
     sevens = images[labels == 7]
@@ -98,7 +99,7 @@ def test_a_survey_counts_blanks_duplicates_and_conflicts(mnist):
 
 @pytest.mark.parametrize(("model", "recipe"), RECIPES)
 def test_the_summary_counts_the_weights_that_torch_has(model, recipe):
-    architecture = Choices(model, recipe).plan(1000).architecture
+    architecture = Choices(model, recipe).plan(MNIST).architecture
     assert weight_count(architecture) == sum(
         each.numel() for each in Network(architecture).parameters()
     )

@@ -66,3 +66,10 @@ def test_a_format_1_command_gives_the_weights_that_format_1_did(
         assert (
             np.abs(again.validation().probabilities - old.validation().probabilities).max() < 0.05
         )
+
+
+def test_a_format_1_run_knows_its_images_in_disguise_by_its_stored_table(
+    runs, mnist, command, tmp_path
+):
+    shifted = write_table(tmp_path / "shifted.csv", np.roll(mnist.images[:120], 1, axis=1))
+    assert "altered copies" in command("submit", runs["CNN quick"].id, shifted, status=2)

@@ -1,6 +1,9 @@
+import bz2
 import contextlib
 import gzip
 import io
+import lzma
+import pickle
 import re
 import shutil
 import struct
@@ -10,6 +13,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 from engine.data import table as limits
 from engine.data.formats.plain_numbers import parse_plain
@@ -66,7 +70,70 @@ def renamed(name):
     return lambda text: re.sub(r"pixel(\d+)", lambda match: name(int(match[1])), text)
 
 
+def as_npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+def through_numpy(save):
+    def convert(text):
+        numbers = np.loadtxt(io.StringIO(text), np.int64, delimiter=",", skiprows=1)
+        save(file := io.BytesIO(), numbers, numbers[:, 1:].reshape(-1, 28, 28), numbers[:, 0])
+        return file.getvalue()
+
+    return convert
+
+
+def as_hugging_face(file, _, images, labels):
+    def png(image):
+        Image.fromarray(image.astype(np.uint8)).save(packed := io.BytesIO(), "PNG")
+        return {"bytes": packed.getvalue(), "path": None}
+
+    pd.DataFrame({"image": map(png, images), "label": labels}).to_parquet(file)
+
+
+def as_parquet(change=lambda frame: frame):
+    return lambda text: change(pd.read_csv(io.StringIO(text))).to_parquet()
+
+
+def pixels_through(change, **options):
+    return through_pandas(
+        lambda f: pd.concat([f["label"], change(f[PIXEL_NAMES])], axis=1), **options
+    )
+
+
 FORMS = {
+    **{
+        name: lambda text, name=name: text.replace("label", name)
+        for name in ("target", "y", "digit", "labels")
+    },
+    "savetxt": through_numpy(lambda file, rows, *_: np.savetxt(file, rows)),
+    "padded": through_numpy(
+        lambda file, rows, *_: np.savetxt(
+            file, rows, "%4d", header=" ".join(["label", *PIXEL_NAMES])
+        )
+    ),
+    "npy": through_numpy(lambda file, rows, *_: np.save(file, rows)),
+    "keras": through_numpy(
+        lambda file, _, x, y: np.savez(file, x_test=x[:3], y_test=y[:3], x_train=x, y_train=y)
+    ),
+    "npz, unnamed": through_numpy(lambda file, _, x, y: np.savez_compressed(file, x[:, None], y)),
+    "npz, one-hot": through_numpy(
+        lambda file, _, x, y: np.savez(file, images=x[..., None] / 255, labels=np.eye(10)[y])
+    ),
+    "bz2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
+    "parquet": as_parquet(),
+    "parquet, numbered": as_parquet(
+        lambda frame: frame.set_axis(list(map(str, range(785))), axis=1)
+    ),
+    "hugging face": through_numpy(as_hugging_face),
+    "from 0.01": pixels_through(lambda pixels: pixels / 255 * 0.99 + 0.01),
+    "from -1": pixels_through(lambda pixels: pixels / 127.5 - 1),
+    "standardised": pixels_through(lambda pixels: (pixels / 255 - 0.1307) / 0.3081),
+    "dark on light": pixels_through(lambda pixels: 255 - pixels),
+    "dark on light, scaled": pixels_through(lambda pixels: 1 - pixels / 255),
+    "on its side": through_numpy(lambda file, _, x, y: np.savez(file, x=x.mT, y=y)),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
     "no final newline": str.rstrip,
@@ -155,15 +222,13 @@ FAULTS = {
     r"783 different pixels": lambda text: text.replace("pixel7,", "pixel8,"),
     r"only 783 pixels": through_pandas(lambda frame: frame.iloc[:, :-1], header=False),
     r"line 3: a quote is never": lambda text: with_cell('"a', -1)(text.replace("\n", ",note\n")),
-    r"to 3 decimals or more": through_pandas(scaled, float_format="%.2f"),
-    r"found '0.01', but .* divided by 255": through_pandas(
-        lambda frame: frame[PIXEL_NAMES] / 255 * 0.99 + 0.01
-    ),
-    r"dark ink on light paper, first in row 1": through_pandas(
-        lambda frame: (255 - frame[PIXEL_NAMES]) * (np.arange(784) % 28 > 0)
+    r"each column seems to have its own": through_pandas(
+        lambda frame: (
+            (frame[PIXEL_NAMES] - frame[PIXEL_NAMES].mean()) / (frame[PIXEL_NAMES].std() + 1)
+        )
     ),
     r"no header and 76 columns": lambda text: "x" + ",0" * 75 + "\n" + text.split("\n", 1)[1],
-    r"dark ink on light paper, first in row 2": through_pandas(
+    r"mixes.*dark ink on light paper, first in row 2": through_pandas(
         lambda frame: frame[PIXEL_NAMES].where(
             frame.index.to_series() != 1, 95 - frame[PIXEL_NAMES] // 3, axis=0
         )
@@ -173,7 +238,12 @@ FAULTS = {
     r"Git LFS": lambda text: "version https://git-lfs.github.com/spec/v1\n",
     r"spreadsheet": lambda text: zipped(**{"[Content_Types].xml": ""}),
     r"longer than 100,000": lambda text: "0," * 60_000,
-    r"dark ink": through_pandas(lambda frame: 255 - frame[PIXEL_NAMES]),
+    r"MATLAB file.*save it as CSV": lambda text: "MATLAB 5.0 MAT-file",
+    r"pickle.*save it as CSV": lambda text: gzip.compress(pickle.dumps([1])),
+    r"RAR.*Unpack": lambda text: b"Rar!\x1a\x07",
+    r"pickled objects": lambda text: as_npy(np.array([{}] * 784, object)[None]),
+    r"shape \(3, 32, 32\)": lambda text: as_npy(np.zeros((3, 32, 32))),
+    r"row 1: found 300": lambda text: as_npy(np.arange(300, 1084)[None]),
     r"first column or its last": lambda text: re.sub(r"(?m)^\d", "0", text.split("\n", 1)[1]),
 }
 
@@ -197,14 +267,16 @@ def test_the_fast_parser_is_right_or_declines(seed):
     assert parse_plain(["1,20,3", "400"], ",", 2) is None
 
 
-def test_too_many_rows_are_refused(read, text, monkeypatch):
+@pytest.mark.parametrize("form", ["crlf", "npy", "keras", "parquet", "xz"])
+def test_too_many_rows_are_refused(read, text, monkeypatch, form):
     monkeypatch.setattr(limits, "MAX_ROWS", 5)
     with pytest.raises(DigitpadError, match="more than 5 rows"):
-        read(text)
+        read(FORMS[form](text))
 
 
 def test_an_unknown_column_is_not_taken_for_the_label(read, text):
-    assert read(text.replace("label", "fold")).labels is None
+    with pytest.raises(DigitpadError, match="ignored: fold"):
+        read(text.replace("label", "fold")).labels_for("training")
 
 
 def test_a_table_longer_than_a_chunk_is_read_whole(kaggle, mnist, read):
@@ -255,7 +327,9 @@ def test_the_built_in_data_is_mnist(mnist, mnist_test):
     assert mnist.labels[:5].tolist() == [5, 0, 4, 1, 9]
 
 
-@pytest.mark.parametrize("form", ["text", "gzip", "zip", "idx"])
+@pytest.mark.parametrize(
+    "form", ["text", "gzip", "zip", "idx", "npy", "keras", "xz", "bz2", "hugging face"]
+)
 def test_any_damage_gives_a_table_or_the_expected_error(read, clean, text, form):
     idx = struct.pack(">4I", 2051, ROWS, 28, 28) + clean.images.tobytes()
     whole = {"text": text.encode(), "idx": idx}.get(form) or FORMS[form](text)
@@ -282,3 +356,43 @@ def test_identical_images_stay_on_one_side_of_a_split(mnist):
     training, validation = split_rows(mnist.labels[rows], mnist.hashes[rows], 0.2, 0)
     assert len(validation)
     assert not set(rows[training]) & set(rows[validation])
+
+
+@pytest.mark.parametrize(
+    ("images", "labels"),
+    [
+        ("X_kannada_test-idx3-ubyte", "y_kannada_test-idx1-ubyte"),
+        ("qmnist-test-images-idx3-ubyte", "qmnist-test-labels-idx2-int"),
+        ("Xtest.npy", "ytest.npy"),
+    ],
+)
+def test_labels_are_found_beside_their_images(clean, tmp_path, images, labels):
+    wide = np.c_[clean.labels, np.full((ROWS, 7), 999)].astype(">u4")
+    contents = {
+        "idx3": struct.pack(">4I", 0x803, ROWS, 28, 28) + clean.images.tobytes(),
+        "idx1": struct.pack(">2I", 0x801, ROWS) + clean.labels.tobytes(),
+        "idx2": struct.pack(">3I", 0xC02, ROWS, 8) + wide.tobytes(),
+        "Xtest": as_npy(clean.images),
+        "ytest": as_npy(clean.labels),
+    }
+    for name in (images, labels):
+        (tmp_path / name).write_bytes(next(contents[key] for key in contents if key in name))
+    (tmp_path / labels.replace("test", "train")).write_bytes(b"other labels")
+    for path in (tmp_path, tmp_path / images):
+        assert read_table(TableFile(path, "test")).summary.fingerprint == clean.summary.fingerprint
+
+
+def test_only_digits_that_are_better_known_upright_are_turned(read, mnist):
+    wide = np.stack(
+        [np.asarray(Image.fromarray(each).resize((28, 14))) for each in mnist.images[:200]]
+    )
+    turned = [
+        read(as_npy(images)).summary.turned
+        for images in (
+            mnist.images[:200].mT,
+            mnist.images[mnist.labels == 7][:20].mT,
+            mnist.images[mnist.labels == 2][:200],
+            np.pad(wide, ((0, 0), (7, 7), (0, 0))),
+        )
+    ]
+    assert turned == [True, True, False, False]

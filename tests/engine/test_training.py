@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from engine.api.training import EstimateTime, Refit, Train
+from engine.data.reading import MNIST
 from engine.data.source import Mnist, TableFile
 from engine.errors import DigitpadError
 from engine.jobs.dispatch import perform
@@ -104,14 +105,14 @@ def test_a_hundred_rows_without_a_digit_still_train(store, tmp_path, mnist, mnis
 @pytest.mark.parametrize("depth", range(1, 9))
 @pytest.mark.parametrize(("model", "recipe"), [("cnn", "quick"), ("cnn", "classic")])
 def test_any_number_of_widths_makes_a_network(model, recipe, depth):
-    plan = Choices(model, recipe, {"widths": (4,) * depth}).plan(1000)
+    plan = Choices(model, recipe, {"widths": (4,) * depth}).plan(MNIST)
     assert Network(plan.architecture)(torch.zeros(2, 1, 28, 28)).shape == (2, 10)
 
 
 def test_the_classic_networks_are_the_textbook_ones(mnist):
     sizes = {}
     for model in ("mlp", "cnn"):
-        plan = Choices(model, "classic").plan(42_000)
+        plan = Choices(model, "classic").plan(MNIST)
         network = learner.Learner(plan, mnist.images[:9], mnist.labels[:9], devices.CPU).network
         sizes[model] = sum(weight.numel() for weight in network.parameters())
         biases = network.members[0][-1].bias.abs().max().item()
@@ -169,7 +170,7 @@ def test_a_refit_uses_every_row_after_the_file_has_gone(train, store, kaggle):
     (kaggle / "train.csv").unlink()
     run = do(Refit(parent, "cpu"))
     assert len(run.training_hashes()) == 1000
-    assert run.record.plan.settings.epochs == best_epoch(parent.history())
+    assert run.record.plan.settings.epochs == parent.record.plan.settings.epochs
     assert run.record.score == f"{parent.record.score} (parent run's)"
 
 
@@ -200,7 +201,9 @@ def test_an_estimate_is_the_time_of_a_step_for_each_step(device, monkeypatch):
     ticks = count()
     monkeypatch.setattr(training, "perf_counter", lambda: next(ticks) / 10)
     changes = {"epochs": 40, "batch_size": 100, "validation": 0.0}
-    estimate = do(EstimateTime(Choices("mlp", "quick", changes), 5_000, device))
+    estimate = do(
+        EstimateTime(Choices("mlp", "quick", changes), replace(MNIST, rows=5_000), device)
+    )
     assert estimate.seconds == pytest.approx(0.1 * 40 * 50, rel=0.05)
 
 
@@ -221,6 +224,6 @@ def test_a_gpus_memory_is_given_back_once_the_graph_is_gone(monkeypatch):
 def test_estimates_hold_no_gpu_memory():
     reserved = []
     for _ in range(4):
-        do(EstimateTime(Choices(), 42_000, "cuda"))
+        do(EstimateTime(Choices(), MNIST, "cuda"))
         reserved.append(torch.cuda.memory_reserved())
     assert reserved[-1] <= reserved[0]

@@ -130,8 +130,8 @@ def test_a_refitted_run_shows_its_parents_score_as_such(train, launch, wait):
     page.refit.trigger()
     wait(lambda: not window.session.training.active)
     assert page.run.record.refit_of == parent.id
-    assert page.results.score.text() == parent.record.score
-    assert "parent" in page.results.score_kind.text()
+    assert parent.record.score.startswith(page.results.score.text())
+    assert "parent run, on 100 rows" in page.results.score_kind.text()
 
 
 def test_hovering_reads_a_curve(train, launch):

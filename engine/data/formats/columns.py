@@ -1,4 +1,4 @@
-"""Works out which columns of a text table hold the pixels, the label and the id."""
+"""Works out which columns of a table hold the pixels, the label and the id."""
 
 import re
 from collections import defaultdict
@@ -6,10 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from engine.arrays import DIGITS, PIXELS, SIDE
+from engine.data.formats.numbers import Collector
+from engine.data.table import RawTable
 from engine.errors import DigitpadError
 
-LABEL_NAMES = ("label", "class")
+LABEL_NAMES = ("label", "class", "labels", "target", "digit", "y")
+MAX_IGNORED = 10  # columns that are named in a message
 ID_NAMES = ("imageid", "id")
 
 
@@ -19,11 +24,23 @@ class Columns:
     pixels: list[int]  # in image order
     label: int | None = None
     id: int | None = None
+    named: bool = False
 
     @property
     def numeric(self) -> list[int]:
         """The pixels, then the label if there is one."""
         return self.pixels if self.label is None else [*self.pixels, self.label]
+
+    def table(self, collector: Collector, ids: list[str]) -> RawTable:
+        used = {*self.numeric, self.id}
+        ignored = [name[:30] for place, name in enumerate(self.names) if place not in used and name]
+        return RawTable(
+            collector.images(),
+            collector.labels(),
+            np.array(ids) if ids else None,
+            "" if self.id is None else self.names[self.id],
+            tuple(ignored[:MAX_IGNORED]) if self.named else (),
+        )
 
 
 def is_number(cell: str) -> bool:
@@ -45,7 +62,7 @@ def is_bare_numbering(cells: list[str]) -> bool:
 
 
 def named_columns(file: str, header: list[str], rows: list[list[str]]) -> Columns:
-    if len(rows[0]) == len(header) + 1 and len(rows) > 1 and _starts_with_index(rows):
+    if len(rows) > 1 and len(rows[0]) == len(header) + 1 and _starts_with_index(rows):
         header = ["", *header]  # R leaves its row names out of the header
     keys = [re.sub(r"[\s_.#-]", "", name).lower() for name in header]
     families: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -70,7 +87,8 @@ def named_columns(file: str, header: list[str], rows: list[list[str]]) -> Column
         return found[0] if found else None
 
     id_column = only(ID_NAMES[:1]) if ID_NAMES[0] in keys else only(ID_NAMES[1:])
-    return Columns(header, [position for _, position in pixels], only(LABEL_NAMES), id_column)
+    label = only(LABEL_NAMES[:2]) if set(LABEL_NAMES[:2]) & set(keys) else only(LABEL_NAMES)
+    return Columns(header, [position for _, position in pixels], label, id_column, named=True)
 
 
 def unnamed_columns(

@@ -6,16 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice, tee
-from typing import IO, Any, NamedTuple, NoReturn
+from typing import IO, NamedTuple, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.arrays import DIGITS, PIXELS, SIDE
+from engine.arrays import PIXELS
 from engine.data.formats import columns as layout
+from engine.data.formats.numbers import Collector, Numbers
 from engine.data.formats.plain_numbers import parse_plain
-from engine.data.table import MAX_ID, DigitTable, check_row_count, check_size
-from engine.data.text import as_text
+from engine.data.formats.text import as_text
+from engine.data.table import MAX_ID, RawTable, check_row_count, check_size
 from engine.errors import DigitpadError
 
 MAX_LINE = 100_000
@@ -23,15 +23,13 @@ MAX_TITLE_LINES = 20
 MAX_LOOK_AHEAD = 50_000  # rows, in search of a label that is not 0
 CHUNK_ROWS = 100  # few enough for the cache
 
-Numbers = NDArray[Any]  # int16 or float64
-
 
 class Line(NamedTuple):
     number: int
     text: str
 
 
-def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
+def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | RawTable]:
     """Yield the number of the last line read, again and again, and last the table."""
     # Freeing one large block makes glibc keep its heap between chunks, instead of giving it back
     # and faulting it in again each time, which takes as long as the parsing.
@@ -39,6 +37,8 @@ def read_text_table(name: str, stream: IO[bytes]) -> Iterator[int | DigitTable]:
     with as_text(stream) as text:
         lines = _lines(name, text)
         first, separator = _first_row(name, lines)
+        if separator == " ":  # numpy.savetxt's, perhaps padded into columns
+            lines = (_unpadded(line) for line in lines)
         cells = _cells(first.text, separator)
         header = layout.is_header(cells)
         chunk = list(islice(lines if header else chain([first], lines), CHUNK_ROWS))
@@ -73,6 +73,10 @@ def _lines(name: str, text: IO[str]) -> Iterator[Line]:
             yield Line(number, line.lstrip("\ufeff").rstrip(" \n"))
 
 
+def _unpadded(line: Line) -> Line:
+    return Line(line.number, " ".join(line.text.removeprefix("#").split()))
+
+
 def _split(text: str, separator: str) -> list[str]:
     cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells]
@@ -87,18 +91,22 @@ def _first_row(name: str, lines: Iterator[Line]) -> tuple[Line, str]:
     line = None
     for line in islice(lines, MAX_TITLE_LINES):
         # Commas come last, because beside another separator they are decimal marks.
-        separator = max("\t;,", key=lambda mark: min(line.text.count(mark), PIXELS - 1))
+        counts = {mark: min(line.text.count(mark), PIXELS - 1) for mark in "\t;,"}
+        separator = max(counts, key=counts.__getitem__)
+        if len(line.text.split()) > 2 * counts[separator] + 2:
+            line, separator = _unpadded(line), " "
         filled = [cell.lower() for cell in _cells(line.text, separator) if cell]
-        if filled == ["imageid", "label"]:
+        if filled in (["imageid", "label"], ["id", "label"]):
             raise DigitpadError(f"{name} is a submission: it has no images. Use train or test.csv.")
         # A damaged row must not pass for a title, or every row after it would shift.
-        if len(filled) > 100 or sum(map(layout.is_number, filled)) > max(3, len(filled) / 2):
+        fewest = 20 if separator == " " else 3  # a title may hold a date
+        if len(filled) > 100 or sum(map(layout.is_number, filled)) > max(fewest, len(filled) / 2):
             return line, separator
     if line is None:
         raise DigitpadError(f"{name} is empty.")
     raise DigitpadError(
         f"{name} is not a digit table: that has 784 pixels on each line, "
-        "separated by commas, semicolons or tabs."
+        "separated by commas, semicolons, tabs or spaces."
     )
 
 
@@ -112,42 +120,21 @@ class _Body:
 
     def __post_init__(self) -> None:
         self.numeric = np.array(self.columns.numeric)
-        self.pixels = bytearray()
-        self.labels = bytearray()
+        self.collector = Collector()
         self.ids: list[str] = []
-        self.scale = 1.0
-        self.white = 0  # the value of full ink, 1 or 255, known from the first chunk with ink
 
     def add(self, lines: list[Line]) -> None:
-        numbers = self._parse(lines)
-        pixels = numbers[:, :PIXELS]
-        if not self.white and pixels.any():
-            self.white = 1 if pixels.max() <= 1 else 255
-            self.scale = _scale_of(pixels) if self.white == 1 else 1
-        if self.white == 1:
-            rule = "the pixels above it go from 0 to 1"
-            self._require(lines, (pixels >= 0) & (pixels <= 1), 0, rule)
-            # A run knows the images that it trained on only if they come back exactly.
-            rule = "pixels from 0 to 1 must be whole greys divided by 255, to 3 decimals or more"
-            self._require(lines, _are_greys(pixels, self.scale), 0, rule)
-            pixels = np.rint(pixels * self.scale).clip(max=255)
-        else:
-            rule = "pixels are whole numbers from 0 to 255, or all between 0 and 1"
-            self._require(lines, _whole_below(pixels, 256), 0, rule)
-        labels = numbers[:, PIXELS:]
-        rule = "labels are whole numbers from 0 to 9"
-        self._require(lines, _whole_below(labels, DIGITS), PIXELS, rule)
-        self.pixels += pixels.astype(np.uint8).tobytes()
-        self.labels += labels.astype(np.uint8).tobytes()
+        def refuse(row: int, place: int, rule: str) -> NoReturn:
+            self._refuse(lines[row], self.columns.numeric[place], rule)
+
+        self.collector.add(self._parse(lines), refuse)
         if self.columns.id is not None:
             self.ids += [
                 _split(line.text, self.separator)[self.columns.id][: MAX_ID + 1] for line in lines
             ]
 
-    def table(self) -> DigitTable:
-        images = np.frombuffer(self.pixels, np.uint8).reshape(-1, SIDE, SIDE)
-        labels = np.frombuffer(self.labels, np.uint8) if self.labels else None
-        return DigitTable.of(self.name, images, labels, np.array(self.ids) if self.ids else None)
+    def table(self) -> RawTable:
+        return self.columns.table(self.collector, self.ids)
 
     def _check_width(self, line: Line) -> None:
         width = len(self.columns.names)
@@ -195,28 +182,9 @@ class _Body:
                 self._refuse(line, column, "every pixel and label needs a number")
         return [float(cells[column].replace(",", ".")) for column in self.columns.numeric]
 
-    def _require(self, lines: list[Line], good: NDArray[np.bool_], offset: int, rule: str) -> None:
-        if not good.all():
-            row, position = np.argwhere(~good)[0]
-            self._refuse(lines[row], self.columns.numeric[offset + position], rule)
-
     def _refuse(self, line: Line, column: int, rule: str) -> NoReturn:
         cell = _split(line.text, self.separator)[column][:30]
         raise DigitpadError(
             f"{self.name}, line {line.number:,}, column {self.columns.names[column]}: "
             f"found {repr(cell) if cell else 'an empty cell'}, but {rule}."
         )
-
-
-def _scale_of(pixels: Numbers) -> float:
-    """Return what pixels from 0 to 1 were divided by."""
-    return max((255.0, 256.0), key=lambda scale: _are_greys(pixels, scale).sum())
-
-
-def _are_greys(pixels: Numbers, scale: float) -> NDArray[np.bool_]:
-    return np.asarray(np.abs(pixels * scale - np.rint(pixels * scale)) < 0.27)
-
-
-def _whole_below(numbers: Numbers, limit: int) -> NDArray[np.bool_]:
-    in_range = (numbers >= 0) & (numbers < limit)
-    return in_range if numbers.dtype == np.int16 else in_range & (numbers == numbers.round())

@@ -11,6 +11,8 @@ from engine.errors import DigitpadError
 
 IMAGES_MAGIC = b"\0\0\x08\x03"
 LABELS_MAGIC = b"\0\0\x08\x01"
+WIDE_LABELS_MAGIC = b"\0\0\x0c\x02"  # QMNIST's: each row of integers starts with the label
+MAX_LABEL_COLUMNS = 64
 
 
 def read_images(name: str, stream: IO[bytes]) -> Images:
@@ -25,13 +27,19 @@ def read_images(name: str, stream: IO[bytes]) -> Images:
 
 
 def read_labels(name: str, stream: IO[bytes], rows: int) -> Labels:
-    header = _take(name, stream, 8)
-    labels = np.frombuffer(stream.read(rows + 1), np.uint8)
-    if header != LABELS_MAGIC + rows.to_bytes(4) or len(labels) != rows:
+    magic, count = struct.unpack(">4sI", _take(name, stream, 8))
+    if magic not in (LABELS_MAGIC, WIDE_LABELS_MAGIC) or count != rows:
         raise DigitpadError(f"{name} does not hold one label for each of the {rows:,} images.")
+    if magic == LABELS_MAGIC:
+        labels = np.frombuffer(_take(name, stream, rows), np.uint8)
+    else:
+        columns = min(max(1, int.from_bytes(_take(name, stream, 4))), MAX_LABEL_COLUMNS)
+        labels = np.frombuffer(_take(name, stream, 4 * rows * columns), ">u4")[::columns]
+    if stream.read(1):
+        raise DigitpadError(f"{name} is damaged: it goes on after its {rows:,} labels.")
     if (labels >= DIGITS).any():
         raise DigitpadError(f"{name} holds the label {labels.max()}; labels go from 0 to 9.")
-    return labels
+    return labels.astype(np.uint8)
 
 
 def _take(name: str, stream: IO[bytes], size: int) -> bytes:
