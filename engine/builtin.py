@@ -1,12 +1,19 @@
-"""Trains the built-in runs again: `python -m engine.builtin`."""
+"""Trains the shipped models again: `python -m engine.builtin runs|line-reader`."""
 
+import argparse
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from safetensors.numpy import save_file
+
 from engine.api.training import Train
+from engine.data.reading import read_table
 from engine.data.source import Mnist
 from engine.jobs.dispatch import outcome
+from engine.nets.line_reading import WEIGHTS
+from engine.nets.line_training import train_reader
+from engine.pages.synthetic.strips import batches
 from engine.plans.recipes import Choices
 from engine.runs.run import BUILTIN_RUNS, Run
 from engine.runs.store import Store
@@ -18,13 +25,20 @@ CHOICES = (
     ),
     Choices("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 70}),
 )
+LINE_READER_STEPS = 10_000
 
 
-def main() -> None:
+def train_line_reader() -> None:
+    save_file(train_reader(batches(read_table(Mnist())), LINE_READER_STEPS), WEIGHTS)
+
+
+def train_runs() -> None:
     with TemporaryDirectory() as home:
         for choices in CHOICES:
             run = outcome(Train(Mnist(), choices), Store(Path(home)))
             assert isinstance(run, Run)
+            # Their sketches would double their size, and MNIST is at hand to make them from.
+            save_file({"hashes": run.training_hashes()}, run.folder / "trained-on.safetensors")
             run.renamed(f"Built-in {choices.model.upper()}")
             folder = BUILTIN_RUNS / f"builtin-{choices.model}"
             shutil.copytree(run.folder, folder, dirs_exist_ok=True)
@@ -32,4 +46,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=("runs", "line-reader"), nargs="?", default="runs")
+    train_runs() if parser.parse_args().what == "runs" else train_line_reader()

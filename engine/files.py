@@ -1,6 +1,7 @@
 """Where the shipped files are, and how new ones are written."""
 
 import os
+import re
 import secrets
 import time
 from collections.abc import Iterator
@@ -9,7 +10,8 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from engine.errors import explained, is_held
+from engine.arrays import PIXELS
+from engine.errors import DigitpadError, explained, is_held
 
 RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5, 1)
 
@@ -43,6 +45,32 @@ def moved(source: Path, target: Path) -> Path:
                 raise
             time.sleep(wait)
     return source.replace(target)
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to write a CSV file over another kind of file, or over a table of images."""
+    with explained(f"write {path}"):
+        path.absolute().parent.stat()
+        if not path.exists():
+            return
+        with path.open("rb") as file:
+            first = file.readline(10_000)
+    if first and (path.suffix.lower() != ".csv" or first.count(b",") >= PIXELS - 1):
+        raise DigitpadError(
+            f"{path.name} holds something else, so it was left alone. Choose another name."
+        )
+
+
+def files_in(folder: Path, suffixes: tuple[str, ...], limit: int) -> list[Path]:
+    """Return a folder's files of some kinds, with scan2 before scan10, or raise if it has none."""
+    with explained(f"read {folder}"):
+        found = [each for each in folder.glob("[!.]*") if each.suffix.lower() in suffixes]
+    if not 0 < len(found) <= limit:
+        cause = f"more than {limit:,} pictures, which is the limit" if found else "no pictures"
+        raise DigitpadError(f"{folder} holds {cause}.")
+    return sorted(
+        found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), path.name.lower())
+    )
 
 
 def free_name(path: Path) -> Path:

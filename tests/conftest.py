@@ -51,8 +51,7 @@ def train(store, kaggle):
 
 
 @pytest.fixture
-def read(store):
-    """Read a drawing or a picture with the built-in CNN."""
+def read():
     return read_page
 
 
@@ -60,13 +59,13 @@ def read(store):
 def command(monkeypatch, capsys):
     """Run a command, and return its JSON lines, its text, or (if it must fail) its message."""
 
-    def command(*arguments, status=0):
+    def command(*arguments, status=0, lines=False):
         monkeypatch.setattr(sys, "argv", ["digitpad", *map(str, arguments)])
         with pytest.raises(SystemExit) as ended:
             commands.main()
         out, err = capsys.readouterr()
         assert ended.value.code == status, err
-        if status:
+        if status and not lines:
             return err
         return list(map(json.loads, out.splitlines())) if "--json" in arguments else out
 

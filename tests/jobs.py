@@ -1,9 +1,11 @@
 """Short ways to ask the engine for work."""
 
-from engine.api.reading import Read
+from engine.api.pages import Page, ReadPage
+from engine.api.reading import ReadDrawing
 from engine.api.scoring import Evaluate
 from engine.api.training import Train
 from engine.data.source import TableFile
+from engine.ink.drawing import Drawing
 from engine.jobs import models
 from engine.jobs.dispatch import outcome
 from engine.nets import prediction
@@ -28,5 +30,6 @@ def predict(run, images, device="cpu"):
     return prediction.predict(models.load(run, device), images)
 
 
-def read_page(page, *runs):
-    return do(Read(page, runs or (Store.default().find("builtin-cnn"),)))
+def read_page(page):
+    """Return the writing in a drawing, a picture's file or its bytes."""
+    return do(ReadDrawing(page) if isinstance(page, Drawing) else ReadPage(Page(page))).writing

@@ -27,19 +27,30 @@ def write_strokes(path, *drawings):
     return path
 
 
-def side_by_side(text):
-    """Return the strokes of a number, a line of it every 30 cells."""
-    return [
-        (np.array(points, float) + np.array([20 * place, 30 * line])).tolist()
-        for line, digits in enumerate(text.split("\n"))
-        for place, digit in enumerate(digits)
-        for points in SHAPES[int(digit)]
-    ]
+SIGNS = {
+    ".": ([[(8, 23.5), (8.3, 24)]], 7),
+    ",": ([[(9, 22), (8.5, 25), (6.5, 28)]], 7),
+    "-": ([[(6, 14), (15, 14)]], 14),
+    "/": ([[(18, 0), (6, 28)]], 16),
+    " ": ([], 26),
+}
 
 
-def ink_of(text, scale=10, pen=12):
+def side_by_side(text, pitch=20):
+    """Return the strokes of some numbers, a line of them every 30 cells."""
+    strokes = []
+    for line, characters in enumerate(text.split("\n")):
+        left = 0
+        for character in characters:
+            shape, width = SIGNS.get(character) or (SHAPES[int(character)], pitch)
+            strokes += [np.add(points, (left, 30.0 * line)).tolist() for points in shape]
+            left += width
+    return strokes
+
+
+def ink_of(text, scale=10, pen=12, pitch=20):
     """Return a number's ink as a mask, with a margin."""
-    strokes = [smooth_path(np.array(points) * scale, 2) for points in side_by_side(text)]
+    strokes = [smooth_path(np.array(points) * scale, 2) for points in side_by_side(text, pitch)]
     mask = Image.new("L", tuple(np.vstack(strokes).max(axis=0).astype(int) + 6 * scale))
     for x, y in np.vstack(strokes):
         ImageDraw.Draw(mask).circle((x, y), pen / 2, fill=255)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import torch
 
-from tests.shapes import SHAPES, write_strokes
+from tests.shapes import SHAPES, ink_of, on_paper, side_by_side, write_strokes
 from tests.tables import write_table
 
 QUICKLY = ("--model", "mlp", "--recipe", "quick", "--epochs", 5, "--batch-size", 64)
@@ -89,6 +89,44 @@ def test_a_submission_replaces_no_other_file(command, train, kaggle, name):
     before = (kaggle / name).read_bytes()
     assert "left alone" in command("submit", train().id, kaggle, "-o", kaggle / name, status=2)
     assert (kaggle / name).read_bytes() == before
+
+
+def test_read_writes_every_page_it_can_and_names_the_rest(command, tmp_path):
+    pytest.importorskip("rapidocr")
+    (folder := tmp_path / "scans").mkdir()
+    first, second = (on_paper(ink_of(text, 4, 5)) for text in ("007 3/4", "-41"))
+    first.save(folder / "scan10.pdf", save_all=True, append_images=[second])
+    (folder / "scan2.png").write_text("broken")
+    second.save(folder / "=scan1.jfif", "JPEG")
+    lines = command("read", folder, "-o", "out.csv", "--json", status=2, lines=True)
+    assert [line.get("rows") or "error" in line for line in lines] == [
+        [["-41"]],
+        True,
+        [["007", "3/4"]],
+        [["-41"]],
+    ]
+    assert set(lines[0]["numbers"][0]) == {"text", "box", "confidence", "doubtful"}
+    assert (tmp_path / "out.csv").read_text().splitlines() == [
+        "'=scan1.jfif,-41",
+        '"scan10.pdf, page 1",007,3/4',
+        '"scan10.pdf, page 2",-41',
+    ]
+    assert "left alone" in command("read", folder, "-o", folder / "scan2.png", status=2)
+
+
+def test_read_with_a_run_gives_that_runs_own_digits(command, train, tmp_path):
+    run = train("mlp", "classic", epochs=1, learning_rate=1e-6)
+    (line,) = command(
+        "read",
+        write_strokes(tmp_path / "pen.jsonl", side_by_side("3.47")),
+        "--run",
+        run.id,
+        "--json",
+    )
+    first, *rest = (str(each["digit"]) for each in line["digits"])
+    assert line["text"] == f"{first}.{''.join(rest)}" != "3.47"
+    assert line["doubtful"]
+    assert max(line["digits"][0]["probabilities"]) < 0.9
 
 
 def test_read_gives_a_line_for_each_drawing(command, tmp_path):

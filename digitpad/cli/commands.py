@@ -13,13 +13,15 @@ import typer
 from typer import Argument, Option
 
 from digitpad.cli.printing import Printer, harmless
-from engine.api.reading import ReadFiles
+from digitpad.text.spreadsheet import as_csv, of_pages
+from engine.api.files import ReadFiles
 from engine.api.request import Event, Request
 from engine.api.scoring import Evaluate, SeenTestImagesError, Submit
 from engine.api.tables import OpenTable
 from engine.api.training import Train
 from engine.data.source import Mnist, Role, Source, TableFile
 from engine.errors import DigitpadError
+from engine.files import check_replaceable, written_whole
 from engine.jobs.dispatch import perform
 from engine.plans.recipes import Choices
 from engine.plans.settings import DeviceChoice, Model, RecipeName, parse_widths
@@ -144,12 +146,24 @@ def submit(
 
 @commands.command()
 def read(
-    files: Annotated[list[Path], Argument(help="Pictures, or strokes as .jsonl.")],
-    run: Annotated[str, Option(help=RUN_HELP)] = "builtin-cnn",
+    paths: Annotated[list[Path], Argument(help="Pictures, PDFs, folders, or strokes as .jsonl.")],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Also write the rows as CSV.")
+    ] = None,
+    run: Annotated[str | None, Option(help="Give this run's own answers for the digits.")] = None,
     json: Json = False,
 ) -> None:
-    """Read handwritten digits, as the canvas does."""
-    Printer(json).readings(_perform(ReadFiles(tuple(files), _find(run))))
+    """Read handwritten numbers, in their rows and columns."""
+    if output:
+        check_replaceable(output)
+    pages, failed = Printer(json).readings(
+        _perform(ReadFiles(tuple(paths), _find(run) if run else None))
+    )
+    if output and pages:
+        with written_whole(output) as file:
+            file.write(as_csv(of_pages(pages)))
+    if failed:
+        raise typer.Exit(2)
 
 
 def _perform(request: Request[Event]) -> Iterator[Event | Progress]:

@@ -11,10 +11,12 @@ from rich.console import Console
 
 from digitpad.text import sentences, tables, wording
 from digitpad.text.reproduction import command_line
+from digitpad.text.spreadsheet import Rows
 from digitpad.text.tables import Table
 from digitpad.text.wording import cell_text, counted, duration, pace
-from engine.analysis.answers import Answer, percent
-from engine.api.reading import FileReading, Reading
+from engine.analysis.answers import percent
+from engine.api.files import FileReading
+from engine.api.pages import Unreadable
 from engine.api.scoring import Evaluation, Submitted
 from engine.api.tables import OpenedTable
 from engine.api.training import Started, TrainingEvent
@@ -160,23 +162,57 @@ class Printer:
         )
         self._grid(Table(["Read as", *"0123456789"], [["Rows", *submitted.digit_counts]]))
 
-    def readings(self, readings: Iterable[Progress | FileReading]) -> None:
-        rows = []
-        try:
-            for each in readings:
-                if isinstance(each, FileReading):
-                    rows.append(self._reading(each))
-        finally:  # a bad file does not cost the answers before it
-            self._grid(Table(["File", "Read as", "Confidence", "Label"], rows))
+    def readings(
+        self, events: Iterable[Progress | FileReading | Unreadable]
+    ) -> tuple[list[tuple[str, Rows]], bool]:
+        """Return each page's name and rows, and whether any file failed."""
+        pages: list[tuple[str, Rows]] = []
+        failed = False
+        for event in events:
+            if isinstance(event, FileReading):
+                self._reading(event)
+                pages.append((event.page.name, event.writing.rows))
+            elif isinstance(event, Unreadable):
+                failed = True
+                self._say({"file": str(event.page.source), "error": event.error})
+                self.err.print(harmless(event.error), soft_wrap=True)
+        return pages, failed
 
-    def _reading(self, each: FileReading) -> list[object]:
-        reading, digits = each.reading, _digits(each.reading)
-        text, doubtful = reading.text(), any(reading.doubts)
-        data = {"file": str(each.file), "label": each.label, "text": text}
-        self._say({**data, "doubtful": doubtful, "digits": digits})
-        least = percent(reading.opinions[0].max(axis=1).min(), 1) if digits else "no ink"
-        confidence = "not sure this is a digit" if doubtful else least
-        return [each.file.name, text, confidence, "" if each.label is None else each.label]
+    def _reading(self, reading: FileReading) -> None:
+        page, writing = reading.page, reading.writing
+        data = {
+            "file": str(page.source),
+            "page": page.index + 1,
+            "label": reading.label,
+            "text": writing.text,
+            "rows": writing.rows,
+            "doubtful": writing.doubtful,
+            "numbers": [
+                {
+                    "text": each.text,
+                    "box": each.box,
+                    "confidence": each.confidence,
+                    "doubtful": each.doubtful,
+                }
+                for each in writing.numbers
+            ],
+            "digits": [
+                {
+                    "digit": each.value,
+                    "probabilities": each.probabilities.tolist(),
+                    "box": each.box,
+                    "doubtful": each.doubtful,
+                }
+                for each in writing.digits
+            ],
+        }
+        rows = [
+            [cell.text + "?" * cell.doubtful if cell else "" for cell in row]
+            for row in writing.cells
+        ]
+        width = max((len(cell) for row in rows for cell in row), default=0)
+        lines = ["  ".join(cell.rjust(width) for cell in row) for row in rows] or ["no numbers"]
+        self._say(data, (":\n" if len(lines) > 1 else ": ").join((page.name, "\n".join(lines))))
 
     def _outcome(self, doing: str, events: Iterable[Progress | Result]) -> Result:
         with self._bar() as bar:
@@ -219,15 +255,3 @@ def _described(run: Run) -> dict[str, object]:
         "data": asdict(record.data),
         "command": command_line(run),
     }
-
-
-def _digits(reading: Reading) -> list[dict[str, object]]:
-    return [
-        {
-            "digit": Answer.of(reading.opinions[0][place]).digit,
-            "probabilities": reading.opinions[0][place].tolist(),
-            "box": digit.box,
-            "doubtful": doubtful,
-        }
-        for place, (digit, doubtful) in enumerate(zip(reading.digits, reading.doubts, strict=True))
-    ]

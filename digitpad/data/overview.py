@@ -30,4 +30,6 @@ class Overview(QWidget):
         self.labels.setVisible(opened.table.summary.labelled)
         self.labels.show_groups(groups)
         self.ink.show_groups(groups)
-        self.averages.show_list([Example(name, None, each.average, each.digit) for each in groups])
+        self.averages.show_list(
+            [Example(f"An average of {name}", None, each.average, each.digit) for each in groups]
+        )

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from digitpad.draw.why import WhyPanel
+from digitpad.state.canvas import SIDES
 from digitpad.state.session import Session
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.digits import DigitView
@@ -24,7 +24,7 @@ from digitpad.widgets.run_picker import RunPicker
 from engine.analysis.answers import Answer, percent
 from engine.api.reading import Reading
 from engine.arrays import Probabilities
-from engine.plans.settings import MODELS, Model
+from engine.plans.settings import Model
 from engine.runs.run import Run
 
 LONGEST_LARGE = 4  # digits that fit in the large answer
@@ -33,46 +33,43 @@ LONGEST_LARGE = 4  # digits that fit in the large answer
 class Slot(QWidget):
     """A run of the user's choice, and its bars."""
 
-    def __init__(self, session: Session, model: Model, side: str) -> None:
+    def __init__(self, session: Session, place: int) -> None:
         super().__init__()
-        self._session, self._usual, self._preference = session, model, f"draw/{side}"
+        self._session, self._place, side = session, place, SIDES[place]
         self.heading = Label(kind="heading")
         self.picker = RunPicker(f"Model on the {side}")
         self.bars = Bars(f"Probabilities on the {side}", clickable=True)
         self.setLayout(column(row(self.heading, (self.picker, 1)), self.bars, gap=4))
-        self.picker.currentIndexChanged.connect(self._remember)
+        self.picker.activated.connect(
+            lambda: session.canvas.choose(place, self.picker.currentData())
+        )
+        session.canvas.runs_changed.connect(self._offer_runs)
+        self._offer_runs()
 
     @property
     def run(self) -> Run:
-        assert self.picker.run, "the built-in runs are always there"
-        return self.picker.run
+        return self._session.canvas.runs[self._place]
 
     @property
     def model(self) -> Model:
         return self.run.record.model
 
-    def offer_runs(self) -> None:
-        remembered = self._session.preferences.get(self._preference)
-        self.picker.offer(self._session.runs.all, remembered, f"builtin-{self._usual}")
+    def _offer_runs(self) -> None:
+        self.picker.offer(self._session.runs.all)
+        self.picker.choose(self.run)
 
     def show_opinion(self, probabilities: Probabilities | None) -> None:
         self.heading.setText(self.model.upper())
         self.bars.show_probabilities(self.model, probabilities)
 
-    def _remember(self) -> None:
-        self._session.preferences.set(self._preference, self.run.id)
-
 
 class AnswerPanel(QWidget):
-    models_changed = Signal()
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._shown: tuple[Reading, int] | None = None
         self._asked: tuple[int, int | None] = (0, None)  # the side, and any digit but its answer
-        self.slots = [Slot(session, *each) for each in zip(MODELS, ("left", "right"), strict=True)]
+        self.slots = [Slot(session, place) for place in range(len(SIDES))]
         for side, slot in enumerate(self.slots):
-            slot.picker.currentIndexChanged.connect(self.models_changed)
             slot.bars.clicked.connect(partial(self._ask_why, side))
         self.digit = Label(kind="answer")
         self.digit.setAccessibleName("Answer")
@@ -92,10 +89,6 @@ class AnswerPanel(QWidget):
         bars = Card(row(*((slot, 1) for slot in self.slots), gap=2 * MARGIN))
         self.setLayout(column(summary, (bars, 1), self.why, gap=12))
 
-    @property
-    def runs(self) -> list[Run]:
-        return [slot.run for slot in self.slots]
-
     def show_nothing(self, headline: str, detail: str) -> None:
         self._shown, self._asked = None, (self._asked[0], None)
         self._say("–", headline, detail, certain=False)
@@ -113,7 +106,7 @@ class AnswerPanel(QWidget):
         first, second = (slot.model.upper() for slot in self.slots)
         if first == second:
             first, second = f"left {first}", f"right {second}"
-        text, count, sure = reading.text(), len(reading.digits), percent(left.confidence, 1)
+        text, count, sure = reading.text(), len(reading.writing.digits), percent(left.confidence, 1)
         large = text if len(text) <= LONGEST_LARGE and "\n" not in text else str(left.digit)
         opinion = "agrees" if left.digit == right.digit else f"reads {right.digit}"
         headline = f"The {first} is {sure} sure"
@@ -127,7 +120,7 @@ class AnswerPanel(QWidget):
             headline, detail = "Not sure this is a digit", f"The best guess is {left.digit}."
         self._say(large, headline, detail, certain=not doubtful)
         self.disagreement.setVisible(text != reading.text(1))
-        self.model_input.show_image(reading.digits[place].image)
+        self.model_input.show_image(reading.writing.digits[place].image)
         for slot, probabilities in zip(self.slots, reading.opinions, strict=True):
             slot.show_opinion(probabilities[place])
         self._ask_why(*self._asked)
@@ -147,5 +140,7 @@ class AnswerPanel(QWidget):
         for each, slot in enumerate(self.slots):
             slot.bars.mark(digit if each == side else None)
         self.why.explain(
-            self.slots[side].run, reading.digits[place].image, answer if digit is None else digit
+            self.slots[side].run,
+            reading.writing.digits[place].image,
+            answer if digit is None else digit,
         )

@@ -25,8 +25,8 @@ def configure(application: QApplication) -> None:
 def open_window(application: QApplication, workers: Workers) -> Window:
     configure(application)
     window = Window(session := Session(Store.default(), workers))
-    window.draw.ready.connect(session.warm_up)
-    window.draw.ready.connect(lambda: build_when_idle(window, lambda: window.draw.pen_is_active))
+    session.canvas.ready.connect(session.warm_up)
+    session.canvas.ready.connect(lambda: build_when_idle(window, lambda: window.draw.pen_is_active))
     crashes = CrashDialog(window, session.store.home / "digitpad.log")
     sys.excepthook = crashes.catch
     for worker in workers:

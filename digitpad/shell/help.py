@@ -19,6 +19,8 @@ OTHER_KEYS = (
     ("Canvas", "Move the pen", "Arrow keys"),
     ("Canvas", "Draw", "Shift+arrow keys"),
     ("Bars", "Ask why about a digit", "0 to 9"),
+    ("Numbers", "Go to the next doubtful one", "Tab"),
+    ("Numbers", "Accept it as it is", "Enter"),
     ("Runs", "Delete the run", "Del"),
     ("Gallery", "Open on the canvas", "Enter"),
 )
@@ -52,5 +54,6 @@ def show_about(parent: QWidget, store: Store, devices: Devices | None) -> None:
         f"Device: {device}",
         f"Runs are kept in {store.home}",
         "MNIST is by Yann LeCun, Corinna Cortes and Christopher Burges, from NIST's data.",
+        "Pictures are read with the help of RapidOCR and PaddleOCR's models (Apache 2.0).",
     )
     message_box(parent, "About Digitpad", "\n\n".join(paragraphs)).open()

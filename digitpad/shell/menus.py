@@ -1,13 +1,14 @@
 """The menu bar. The commands themselves belong to the pages."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
 
 from digitpad.draw.page import DrawPage
+from digitpad.reading.page import ReadPage
 from digitpad.shell import help as boxes
 from digitpad.state.session import Session
 from digitpad.train.page import TrainPage
@@ -22,7 +23,9 @@ class Menus(QObject):
         session: Session,
         tabs: QTabWidget,
         draw: DrawPage,
+        read: ReadPage,
         train: TrainPage,
+        paste: Callable[[], None],
     ) -> None:
         super().__init__(window)
         self._window, self._session, self._train = window, session, train
@@ -33,18 +36,20 @@ class Menus(QObject):
         )
         leave = command(self, "&Quit", window.close, "Ctrl+Q")
         opening = [train.open_table, train.open_folder, self.recent.menuAction(), train.use_mnist]
-        self._add("&File", opening, [draw.browse], [train.export], [leave]).aboutToShow.connect(
-            self._list_recent
-        )
-        edit = self._add(
-            "&Edit",
-            [draw.undo, draw.redo],
-            [draw.copy, draw.paste],
-            [draw.pen, draw.eraser],
-            [draw.clear, draw.random_digit],
-            [draw.previous, draw.next],
-        )
-        tabs.currentChanged.connect(lambda: edit.setEnabled(tabs.currentWidget() is draw))
+        self._add(
+            "&File",
+            opening,
+            [read.browse, read.browse_folder, read.results.save],
+            [train.export],
+            [leave],
+        ).aboutToShow.connect(self._list_recent)
+        self._tabs = tabs
+        self.copy = command(self, "&Copy the Numbers", self._copy, QKeySequence.StandardKey.Copy)
+        self.paste = command(self, "P&aste a Picture", paste, QKeySequence.StandardKey.Paste)
+        self._edit = self._add("&Edit")
+        for signal in (tabs.currentChanged, read.commands_changed):
+            signal.connect(self._fill_edit)
+        self._fill_edit()
         self._add("&Training", [train.start, train.pause, train.stop])
         keeping = [train.rename, train.delete, self.deleted.menuAction(), train.empty_trash]
         self._add("&Run", [train.use, train.refit], keeping, [train.add]).aboutToShow.connect(
@@ -54,7 +59,7 @@ class Menus(QObject):
             command(self, f"&{name}", partial(tabs.setCurrentIndex, place), f"Ctrl+{place + 1}")
             for place, name in enumerate(map(tabs.tabText, range(tabs.count())))
         ]
-        pages[2].setText("D&ata")
+        pages[-1].setText("D&ata")
         self._add("&View", pages)
         shortcuts = command(
             self, "&Keyboard Shortcuts", lambda: boxes.show_shortcuts(window, self._all), "F1"
@@ -68,11 +73,18 @@ class Menus(QObject):
 
     def _add(self, title: str, *groups: Iterable[QAction]) -> QMenu:
         self._all.append(menu := self._window.menuBar().addMenu(title))
-        for group in groups:
-            if menu.actions():
-                menu.addSeparator()
-            menu.addActions(list(group))
+        _set_groups(menu, groups)
         return menu
+
+    def _fill_edit(self) -> None:
+        page = self._tabs.currentWidget()
+        groups = page.edit_groups if isinstance(page, DrawPage | ReadPage) else []
+        self.copy.setEnabled(bool(groups))
+        _set_groups(self._edit, [*groups, [self.copy, self.paste]])
+
+    def _copy(self) -> None:
+        if isinstance(page := self._tabs.currentWidget(), DrawPage | ReadPage):
+            page.copy()
 
     def _list_recent(self) -> None:
         recent = self._session.preferences.recent
@@ -87,6 +99,14 @@ class Menus(QObject):
                 for run in runs
             ],
         )
+
+
+def _set_groups(menu: QMenu, groups: Iterable[Iterable[QAction]]) -> None:
+    menu.clear()
+    for group in groups:
+        if menu.actions():
+            menu.addSeparator()
+        menu.addActions(list(group))
 
 
 def _fill(menu: QMenu, entries: list[Remedy]) -> None:

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget
 
 from digitpad.data.page import DataPage
 from digitpad.draw.page import DrawPage
-from digitpad.draw.pasting import paths_in, picture_in
 from digitpad.export.dialog import ExportDialog
+from digitpad.reading.page import ReadPage
 from digitpad.shell.menus import Menus
+from digitpad.shell.pasting import paths_in, pictures_in
 from digitpad.state.session import Session
 from digitpad.train.page import TrainPage
 from digitpad.widgets import theme
@@ -24,6 +25,7 @@ QUIT_QUESTIONS = (
     ("A model is still training.", "Save it so far and quit", "Keep training"),
     ("A trained model has not been saved.", "Quit and lose it", "Go back"),
     ("The submission is not written yet.", "Quit without it", "Wait"),
+    ("Corrections on the Read tab have not been saved.", "Quit and lose them", "Go back"),
 )
 
 
@@ -34,15 +36,21 @@ class Window(QMainWindow):
         session.setParent(self)
         self._accepted: set[str] = set()  # the losses that the user has agreed to, in order to quit
         self.draw, self.train = DrawPage(session), TrainPage(session)
+        self.read = ReadPage(session)
         self.data = Lazy(lambda: DataPage(session))
         self.export = ExportDialog(self, session)
         self.tabs = QTabWidget()
         self.tabs.setObjectName("pages")
         self.tabs.tabBar().setAccessibleName("Pages")
-        for title, page in (("Draw", self.draw), ("Train", self.train), ("Data", self.data)):
+        for title, page in {
+            "Draw": self.draw,
+            "Read": self.read,
+            "Train": self.train,
+            "Data": self.data,
+        }.items():
             self.tabs.addTab(page, title)
         self.setCentralWidget(self.tabs)
-        self.menus = Menus(self, session, self.tabs, self.draw, self.train)
+        self.menus = Menus(self, session, self.tabs, self.draw, self.read, self.train, self._paste)
         self.setWindowTitle("Digitpad")
         self.setWindowIcon(theme.icon("digitpad"))
         self.setAcceptDrops(True)
@@ -50,8 +58,8 @@ class Window(QMainWindow):
             self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - QSize(0, 40)))
         self.draw.canvas.setFocus()
 
-        self.draw.ready.connect(session.device.find)
-        self.draw.browse.triggered.connect(self._show_draw)
+        session.canvas.ready.connect(session.device.find)
+        session.pages.opening.connect(self._show_read)
         self.train.run_used.connect(self._draw_with)
         self.train.export_requested.connect(self._export)
         self.train.attention_needed.connect(self._show_train)
@@ -67,9 +75,8 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        if picture := picture_in(event.mimeData()):
-            self._show_draw()
-            self.draw.open_picture(picture)
+        if pictures := pictures_in(event.mimeData()):
+            self.session.pages.open(pictures)
         elif paths := paths_in(event.mimeData()):
             # Kaggle's files are often dropped together.
             path = min(paths, key=lambda path: "train" not in path.name.lower())
@@ -85,7 +92,12 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # Closing a second time does not wait: the last finished epoch is kept in any case.
-        at_stake = (self.session.training.active, self.train.unsaved.waiting, self.export.busy)
+        at_stake = (
+            self.session.training.active,
+            self.train.unsaved.waiting,
+            self.export.busy,
+            self.session.pages.unsaved,
+        )
         for is_at_stake, question in zip(at_stake, QUIT_QUESTIONS, strict=True):
             if is_at_stake and question[0] not in self._accepted:
                 event.ignore()
@@ -97,19 +109,29 @@ class Window(QMainWindow):
         self.tabs.setCurrentWidget(self.draw)
         self.draw.canvas.setFocus()
 
+    def _show_read(self) -> None:
+        self.tabs.setCurrentWidget(self.read)
+
+    def _paste(self) -> None:
+        self._show_read()
+        if pictures := pictures_in(QGuiApplication.clipboard().mimeData()):
+            self.session.pages.open(pictures)
+        else:
+            self.read.notice.inform("There is no picture on the clipboard.")
+
     def _show_train(self) -> None:
         self.tabs.setCurrentWidget(self.train)
 
     def _draw_with(self, run: Run) -> None:
-        self.draw.use_run(run)
+        self.session.canvas.use(run)
         self._show_draw()
 
     def _open_example(self, example: Example, run: Run | None) -> None:
         self.export.reject()
         if run:
-            self.draw.use_run(run)
+            self.session.canvas.use(run)
         self._show_draw()
-        self.draw.open_example(example)
+        self.session.canvas.open_example(example)
 
     def _export(self) -> None:
         self.export.present(self.train.run)

@@ -1,26 +1,25 @@
-"""What has been on the page, for undo and redo."""
+"""What has been drawn, for undo and redo."""
+
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.api.reading import Page
-from engine.ink.drawing import Drawing
+from engine.ink.drawing import Drawing, Stroke
 
 MAX_STEPS = 200
-MAX_PICTURES = 10  # each holds megabytes
 
 
 class History(QObject):
     replaced = Signal()  # by something other than the pen
     changed = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._pages: list[Page] = [Drawing()]
-        self._place = 0
+    def __init__(self, parent: QObject, blank: Drawing) -> None:
+        super().__init__(parent)
+        self._blank, self._drawings, self._place = blank, [blank], 0
 
     @property
-    def page(self) -> Page:
-        return self._pages[self._place]
+    def drawing(self) -> Drawing:
+        return self._drawings[self._place]
 
     @property
     def can_undo(self) -> bool:
@@ -28,38 +27,39 @@ class History(QObject):
 
     @property
     def can_redo(self) -> bool:
-        return self._place < len(self._pages) - 1
+        return self._place < len(self._drawings) - 1
 
-    def add(self, page: Page) -> None:
-        """Begin a step that can be undone."""
-        pages = [*self._pages[: self._place + 1], page][-MAX_STEPS - 1 :]
-        while sum(not isinstance(each, Drawing) for each in pages) > MAX_PICTURES:
-            del pages[0]
-        self._pages, self._place = pages, len(pages) - 1
-        self.changed.emit()
+    def begin(self, stroke: Stroke) -> None:
+        self._add(replace(self.drawing, strokes=(*self.drawing.strokes, stroke)))
 
-    def amend(self, page: Page) -> None:
-        self._pages[self._place :] = [page]
+    def extend(self, x: float, y: float) -> None:
+        self._drawings[self._place] = self.drawing.extended(x, y)
         self.changed.emit()
 
     def withdraw(self) -> None:
         """Forget the last step, as if it had never been."""
+        del self._drawings[self._place :]
         self._place -= 1
-        self.amend(self.page)
+        self.changed.emit()
 
-    def load(self, page: Page) -> None:
+    def load(self, drawing: Drawing) -> None:
         self.replaced.emit()
-        self.add(page)
+        self._add(drawing)
 
     def clear(self) -> None:
-        if not (isinstance(self.page, Drawing) and self.page.untouched):
-            self.load(Drawing())
+        if not self.drawing.untouched:
+            self.load(self._blank)
 
     def undo(self) -> None:
         self._move(-self.can_undo)
 
     def redo(self) -> None:
         self._move(+self.can_redo)
+
+    def _add(self, drawing: Drawing) -> None:
+        self._drawings = [*self._drawings[: self._place + 1], drawing][-MAX_STEPS - 1 :]
+        self._place = len(self._drawings) - 1
+        self.changed.emit()
 
     def _move(self, steps: int) -> None:
         self.replaced.emit()

@@ -2,10 +2,12 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from digitpad.state.canvas import CanvasState
 from digitpad.state.choices import TrainingChoices
 from digitpad.state.device import Device
 from digitpad.state.estimates import Estimates
 from digitpad.state.evaluation import Scoring
+from digitpad.state.pages import Pages
 from digitpad.state.preferences import Preferences
 from digitpad.state.runs import Runs
 from digitpad.state.table import TrainingTable
@@ -33,6 +35,11 @@ class Session(QObject):
         self.estimates = Estimates(self.slot(trainer))
         self.training = Training(self.slot(trainer), self.runs)
         self.scoring = Scoring(self.slot(files), self.runs, self.device)
+        predictor = workers.predictor
+        self.canvas = CanvasState(
+            self.slot(predictor), self.slot(predictor), self.runs, self.preferences
+        )
+        self.pages = Pages(*map(self.slot, (files, files, files, predictor)))
         for part in vars(self).values():
             if isinstance(part, QObject):  # so that their timers and connections end with this
                 part.setParent(self)

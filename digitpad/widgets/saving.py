@@ -1,15 +1,14 @@
 """Saves plots as PNG and tables as CSV."""
 
-import csv
-import io
-import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from digitpad.text.spreadsheet import as_csv
 from digitpad.text.tables import Table
 from digitpad.widgets import theme
 from digitpad.widgets.dialogs import message_box
@@ -25,7 +24,7 @@ def png_button(title: str, widget: QWidget) -> QToolButton:
 
 
 def csv_button(title: str, owner: QWidget, table: Callable[[], Table]) -> QToolButton:
-    return _button(owner, title, "CSV", lambda: csv_of(table()))
+    return _button(owner, title, "CSV", lambda: as_csv([table().headings, *table().rows]))
 
 
 def png_of(widget: QWidget) -> bytes:
@@ -42,31 +41,23 @@ def encoded(image: QImage, kind: str) -> bytes:
     return bytes(buffer.data().data())
 
 
-def csv_of(table: Table) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([map(_as_text, row) for row in (table.headings, *table.rows)])
-    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark
-
-
-def _as_text(cell: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) else cell
+def save_as(owner: QWidget, suggested: str, kind: str, content: Callable[[], bytes]) -> Path | None:
+    """Ask for a name, and return it if the file was written."""
+    name, _ = QFileDialog.getSaveFileName(owner, "Save", suggested, f"{kind} (*.{kind.lower()})")
+    if not name:
+        return None
+    try:
+        with written_whole(Path(name)) as file:
+            file.write(content())
+    except DigitpadError as error:
+        message_box(owner, "Not saved", str(error)).open()
+        return None
+    return Path(name)
 
 
 def _button(owner: QWidget, title: str, kind: str, content: Callable[[], bytes]) -> QToolButton:
-    suffix = kind.lower()
-
-    def save() -> None:
-        suggested = f"{title.lower().replace(' ', '-')}.{suffix}"
-        name, _ = QFileDialog.getSaveFileName(owner, "Save", suggested, f"{kind} (*.{suffix})")
-        if not name:
-            return
-        try:
-            with written_whole(Path(name)) as file:
-                file.write(content())
-        except DigitpadError as error:
-            message_box(owner, "Not saved", str(error)).open()
-
+    suggested = f"{title.lower().replace(' ', '-')}.{kind.lower()}"
+    save = partial(save_as, owner, suggested, kind, content)
     action = command(owner, f"Save {title.lower()} as {kind}…", save, icon="save")
     action.setIconText(kind)
     button = tool_button(action, kind="flat")

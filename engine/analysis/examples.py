@@ -9,7 +9,7 @@ from engine.data.table import DigitTable
 @dataclass(frozen=True, eq=False)
 class Example:
     source: str  # the table's name
-    row: int | None  # from 1, not counting any header; None for an average
+    row: int | None  # from 1, not counting any header; None for an image that is no row
     image: Images
     label: int | None
     probabilities: Probabilities | None = None
@@ -24,5 +24,5 @@ class Example:
     @property
     def origin(self) -> str:
         if self.row is None:
-            return f"An average of {self.source}"
+            return self.source
         return f"Row {self.row:,} of {self.source}"

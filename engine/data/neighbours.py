@@ -28,7 +28,7 @@ class Neighbours:
 class Index:
     def __init__(self, sketches: Sketches) -> None:
         self._known = known = unit_vectors(sketches)
-        self._blank = ~sketches.any(axis=1)
+        self._blank = np.asarray(~sketches.any(axis=1))
         random, count = np.random.default_rng(0), -(-len(known) // CELL)
         sample = known[random.permutation(len(known))[: 30 * count]]
         self._centres = sample[:count]

@@ -1,12 +1,12 @@
 """What is on the canvas: strokes at full resolution, over an optional image from a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import SIDE, Images
+from engine.arrays import Images
 from engine.ink.strokes import Points, render, smooth_path
 
 PEN_WIDTH = 2.0  # in canvas cells
@@ -35,6 +35,7 @@ class Stroke:
 class Drawing:
     strokes: tuple[Stroke, ...] = ()
     base: Images | None = None
+    eraser: float = (ERASER_WIDTH + PEN_WIDTH / 2) / 2  # how far it reaches from its centre
 
     @property
     def untouched(self) -> bool:
@@ -43,7 +44,9 @@ class Drawing:
     def extended(self, x: float, y: float) -> "Drawing":
         """Return the drawing with one more point on its last stroke."""
         *earlier, last = self.strokes
-        return Drawing((*earlier, Stroke(np.vstack([last.points, (x, y)]), last.erases)), self.base)
+        return replace(
+            self, strokes=(*earlier, Stroke(np.vstack([last.points, (x, y)]), last.erases))
+        )
 
     def pieces(self) -> list[Points]:
         """Return the path of each pen stroke, less what was erased after it."""
@@ -51,8 +54,7 @@ class Drawing:
         for stroke in self.strokes:
             if stroke.erases:
                 # Cutting the paths, not the picture, leaves no slivers for the models to puzzle at.
-                kept = _ink([stroke.path], ERASER_WIDTH + PEN_WIDTH / 2).T < 0.5
-                paths = [path[kept[*np.clip(path, 0, SIDE - 1).astype(int).T]] for path in paths]
+                paths = [part for path in paths for part in _erased(path, stroke.path, self.eraser)]
             else:
                 paths.append(stroke.path)
         return [path for path in paths if len(path)]
@@ -64,6 +66,18 @@ class Drawing:
             erased = _ink([each.path for each in self.strokes if each.erases], ERASER_WIDTH)
             ink = np.maximum(ink, self.base * (1 - erased))
         return np.asarray(ink.round(), np.uint8)
+
+
+def _erased(path: Points, eraser: Points, reach: float) -> list[Points]:
+    """Return what is left of a path, each stretch of it apart."""
+    if (path.min(axis=0) > eraser.max(axis=0) + reach).any() or (
+        path.max(axis=0) < eraser.min(axis=0) - reach
+    ).any():
+        return [path]
+    ink, rubber = path @ (1, 1j), eraser[:: len(eraser) // 1_500 + 1] @ (1, 1j)
+    kept = np.abs(np.subtract.outer(ink, rubber)).min(axis=1) > reach
+    ends = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
+    return [path[start:end] for start, end in ends]
 
 
 def _ink(paths: list[Points], width: float) -> NDArray[np.float32]:

@@ -25,13 +25,13 @@ def generate(digits: int, others: int, seed: int) -> tuple[Images, Labels]:
     """Return about that many digits, and that many marks labelled NOT_A_DIGIT."""
     random = np.random.default_rng(seed)
     kinds = [
-        (digit, _written(random, DIGIT_GLYPHS[digit], digits // DIGITS)) for digit in range(DIGITS)
+        (digit, written(random, DIGIT_GLYPHS[digit], digits // DIGITS)) for digit in range(DIGITS)
     ]
-    written = np.concatenate([paths for _, paths in kinds])
+    every_digit = np.concatenate([paths for _, paths in kinds])
     kinds += [
-        (NOT_A_DIGIT, _written(random, OTHER_GLYPHS, others * 14 // 20)),
+        (NOT_A_DIGIT, written(random, OTHER_GLYPHS, others * 14 // 20)),
         (NOT_A_DIGIT, _scribbles(random, others * 3 // 20)),
-        (NOT_A_DIGIT, _pairs(random, written, others * 2 // 20)),
+        (NOT_A_DIGIT, _pairs(random, every_digit, others * 2 // 20)),
     ]
     images = [image for _, paths in kinds for image in _inked(random, paths, 1.3, 4.0)]
     images += _inked(random, blobs := _blobs(random, others // 20), 2.4, 4.0)
@@ -99,7 +99,7 @@ def _shapes(template: str) -> list[_Shape]:
     return [_Shape(tuple(filter(None, strokes))) for strokes in product(*choices)]
 
 
-def _written(random: Generator, templates: tuple[str, ...], count: int) -> Paths:
+def written(random: Generator, templates: tuple[str, ...], count: int) -> Paths:
     shapes = [shape for template in templates for shape in _shapes(template)]
     counts = random.multinomial(count, np.full(len(shapes), 1 / len(shapes)))
     paths = [shape.vary(random, each) for shape, each in zip(shapes, counts, strict=True)]

@@ -1,11 +1,12 @@
 """Runs as networks that are ready to predict."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from engine.arrays import Images, Probabilities
 from engine.nets import devices, prediction
 from engine.nets.network import Network
 from engine.plans.settings import DeviceChoice
-from engine.runs.run import Run
+from engine.runs.run import BUILTIN_RUNS, Run
 
 
 def load(run: Run, device: DeviceChoice) -> Network:
@@ -16,3 +17,12 @@ def load(run: Run, device: DeviceChoice) -> Network:
 @lru_cache(maxsize=4)
 def network_of(run: Run) -> Network:
     return load(run, "cpu")  # a few images are too little work to repay a trip to the GPU
+
+
+@cache
+def judging_network() -> Network:
+    return network_of(Run.open(BUILTIN_RUNS / "builtin-cnn"))
+
+
+def judge(images: Images) -> tuple[Probabilities, Probabilities]:
+    return prediction.predict_and_judge(judging_network(), images)

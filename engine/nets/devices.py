@@ -52,6 +52,16 @@ def has_fast_bfloat16(device: torch.device) -> bool:
 
 
 @contextmanager
+def threads(count: int) -> Iterator[None]:
+    usual = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
+
+
+@contextmanager
 def released(device: torch.device) -> Iterator[None]:
     """Give a GPU's memory back afterwards. A recorded graph's pool is of no use to later work."""
     try:

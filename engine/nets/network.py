@@ -33,25 +33,21 @@ class Network(nn.Module):
         self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         return self
 
-    def freeze(self) -> "Network":
-        """Fold each batch norm into the layer before it, for prediction only."""
-        for member in self.eval().members:
-            assert isinstance(member, nn.Sequential)
-            for place, (layer, norm) in enumerate(pairwise(list(member))):
-                if isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                    member[place], member[place + 1] = fuse_conv_bn_eval(layer, norm), nn.Identity()
-                elif isinstance(layer, nn.Linear) and isinstance(norm, nn.BatchNorm1d):
-                    member[place], member[place + 1] = (
-                        fuse_linear_bn_eval(layer, norm),
-                        nn.Identity(),
-                    )
-        return self
-
     def weights(self) -> Weights:
         return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
 
     def load_weights(self, weights: Weights) -> None:
         self.load_state_dict({name: torch.from_numpy(value) for name, value in weights.items()})
+
+
+def fold_norms(network: nn.Module) -> None:
+    """For prediction only, fold each batch norm that follows a weighted layer into that layer."""
+    for layers in [each for each in network.eval().modules() if isinstance(each, nn.Sequential)]:
+        for place, (layer, norm) in enumerate(pairwise(list(layers))):
+            if isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                layers[place], layers[place + 1] = fuse_conv_bn_eval(layer, norm), nn.Identity()
+            elif isinstance(layer, nn.Linear) and isinstance(norm, nn.BatchNorm1d):
+                layers[place], layers[place + 1] = fuse_linear_bn_eval(layer, norm), nn.Identity()
 
 
 def on_device(array: Images, device: torch.device) -> Tensor:

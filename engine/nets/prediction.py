@@ -5,7 +5,7 @@ from torch import Tensor
 
 from engine.arrays import DIGITS, NOT_A_DIGIT, Images, Probabilities, Weights
 from engine.errors import DigitpadError
-from engine.nets.network import Network, as_ink, on_device
+from engine.nets.network import Network, as_ink, fold_norms, on_device
 from engine.plans.layers import Architecture
 from engine.plans.summary import weight_count
 
@@ -21,7 +21,8 @@ def restore(
         network.load_weights(weights)
     except (RuntimeError, TypeError) as error:
         raise DigitpadError(f"Run {name} is damaged: its weights do not fit its layers.") from error
-    if not all(value.isfinite().all() for value in network.freeze().state_dict().values()):
+    fold_norms(network)
+    if not all(value.isfinite().all() for value in network.state_dict().values()):
         raise DigitpadError(f"Run {name} is damaged: some of its weights are not numbers.")
     return network.place(device)
 

@@ -1,123 +1,105 @@
-"""Accuracy on real handwriting, through the job behind `digitpad read` and the canvas."""
+"""Accuracy and time on real handwriting, with RapidOCR as it comes beside the pictures."""
 
 import argparse
-import csv
-import io
-from functools import partial
+import re
+import time
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
 
-from engine.api.scoring import Evaluate
-from engine.data.source import Mnist
-from engine.ink.drawing import Drawing, Stroke
-from engine.ink.picture_file import read_picture
-from engine.ink.stroke_file import read_drawings
-from engine.ink.strokes import smooth_path
-from engine.runs.store import Store
-from tests.jobs import do, read_page
+from engine.ink.drawing import Drawing
+from tests.benchmarks.samples import HALVES, sets
+from tests.jobs import read_page
 
-HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
+PEERED = ("cheques", "cells-whole", "cells-signs", "faint-digits", "sheets")
 
 
-def pictures(paths, labels):
-    """Open each picture only when it is wanted."""
-    for path, label in zip(paths, labels, strict=True):
-        yield read_picture(path), label
+def comparable(name, text):
+    """Bring a text to the form of the set's labels."""
+    if name == "cheques":
+        return re.sub(r"\D", "", text)
+    if name.startswith("cells"):
+        return text.replace(",", ".").replace(" ", "")
+    return text.replace("\n", "|")
 
 
-def numbers(digits, count=600):
-    """Set 2 to 4 digits side by side, unequal in size and level, 0.1 to 0.5 of a height apart."""
-    random = np.random.default_rng(0)
-    for _ in range(count):
-        strokes, text, left = [], "", 0.0
-        for place in random.integers(len(digits), size=random.integers(2, 5)):
-            drawing, label = digits[place]
-            points = np.vstack([stroke.points for stroke in drawing.strokes])
-            low, size = points.min(axis=0), np.ptp(points, axis=0)
-            scale, top = random.uniform(0.85, 1.15) / size.max(), random.uniform(-0.1, 0.1)
-            strokes += [
-                Stroke((each.points - low) * scale + (left, top)) for each in drawing.strokes
-            ]
-            left += size[0] * scale + random.uniform(0.1, 0.5)
-            text += label
-        yield Drawing(tuple(strokes)), text
+def marks(name, rows, label):
+    """Return whether each thing that a sample is scored on is right."""
+    if name == "sheets":
+        found = {(y, x): cell for y, row in enumerate(rows) for x, cell in enumerate(row)}
+        return [
+            found.get((y, x)) == cell
+            for y, row in enumerate(label.split("|"))
+            for x, cell in enumerate(row.split(" "))
+        ]
+    text = "\n".join(" ".join(filter(None, row)) for row in rows if any(row))
+    if name == "photos of lines":
+        return found_in(re.sub(r"\D", "", text), re.sub(r"\D", "", label))
+    return [comparable(name, text) == comparable(name, label)]
 
 
-def painted(drawing, size, pen):
-    """Paint a drawing in a 400-pixel picture's corner. Its size and pen are shares of that."""
-    points = np.vstack([stroke.points for stroke in drawing.strokes])
-    scale, width = 360 * size / np.ptp(points, axis=0).max(), round(400 * pen)
-    image = Image.new("L", (400, 400), 255)
-    for stroke in drawing.strokes:
-        for centre in smooth_path((stroke.points - points.min(axis=0)) * scale + 20, width / 4):
-            ImageDraw.Draw(image).circle(tuple(centre), width / 2, fill=0)
-    image.save(file := io.BytesIO(), "BMP")
-    return file.getvalue()
+def found_in(got, wanted):
+    blocks = SequenceMatcher(None, got, wanted, autojunk=False).get_matching_blocks()
+    right = sum(block.size for block in blocks)
+    return [True] * right + [False] * (max(len(got), len(wanted)) - right)
 
 
-def sets(folder, half):
-    pen = {path.stem: read_drawings(path)[half] for path in sorted(folder.glob("pen/*.jsonl"))}
-    mouse = sorted(folder.glob("mouse/*/*"))[half]
-    with (folder / "photos/labels.csv").open() as file:
-        photos = {folder / "photos" / row["file"]: row["label"] for row in csv.DictReader(file)}
-    single = [path for path in photos if len(photos[path]) == 1][half]
-    sheets = [path for path in photos if len(photos[path]) > 1]
-    digits = pen["pendigits"][:1000]
-    painted_sets = {
-        f"pen digits painted at size {size:.0%}, pen {width:.1%}": pictures(
-            map(partial(painted, size=size, pen=width), (drawing for drawing, _ in digits)),
-            [label for _, label in digits],
+def peer_marks(name, peer, path, label):
+    """A crop goes to its recogniser alone. It gives no table, so a sheet's order is enough."""
+    whole = name == "sheets"
+    texts = peer(path, use_det=whole, use_cls=whole, use_rec=True).txts or ()
+    if whole:
+        return found_in(" ".join(texts).split(), re.split(r"[ |]", label))
+    return marks(name, [texts], label)
+
+
+def timed(work, *arguments):
+    start = time.perf_counter()
+    return work(*arguments), 1000 * (time.perf_counter() - start)
+
+
+def row_of(name, samples, peer):
+    read_page(samples[0][0])
+    writings, times = zip(*(timed(read_page, page) for page, _ in samples), strict=True)
+    scored = [
+        marks(name, each.rows, label) for each, (_, label) in zip(writings, samples, strict=True)
+    ]
+    right, doubted = np.concatenate(scored), np.array([each.doubtful for each in writings])
+    is_whole = len(right) == len(samples)
+    cells = [
+        f"{len(right):,}",
+        "–" if "letters" in name else f"{right.mean():.1%}",
+        f"{doubted.mean():.1%}" if is_whole else "–",
+        f"{right[~doubted].mean():.1%}" if is_whole and "letters" not in name else "–",
+        f"{np.percentile(times, 95) if isinstance(samples[0][0], Drawing) else np.mean(times):.0f}",
+    ]
+    if peer and name in PEERED:
+        peer_marks(name, peer, *samples[0])
+        scored, times = zip(
+            *(timed(peer_marks, name, peer, *each) for each in samples), strict=True
         )
-        for size, width in ((1, 0.005), (1, 0.04), (1, 0.1), (0.25, 0.005), (0.25, 0.025))
-    }
-    return (
-        pen
-        | painted_sets
-        | {
-            "mouse": pictures(mouse, [path.parent.name for path in mouse]),
-            "photos, one digit": pictures(single, map(photos.get, single)),
-            "photos, several lines": pictures(sheets, [photos[path] for path in sheets]),
-            "numbers": list(numbers(pen["pendigits"])),
-        }
-    )
-
-
-def share_right(name, texts, labels):
-    if name != "photos, several lines":
-        return np.mean([text == label for text, label in zip(texts, labels, strict=True)])
-    edits = sum(map(edit_distance, texts, (label.replace("|", "\n") for label in labels)))
-    return 1 - edits / sum(len(label.replace("|", "")) for label in labels)
-
-
-def edit_distance(got, wanted):
-    costs = list(range(len(wanted) + 1))
-    for done, letter in enumerate(got, 1):
-        before, costs = costs, [done]
-        for place, other in enumerate(wanted):
-            costs.append(
-                min(before[place] + (letter != other), before[place + 1] + 1, costs[-1] + 1)
-            )
-    return costs[-1]
+        cells += [f"{np.concatenate(scored).mean():.1%}", f"{np.mean(times):.0f}"]
+    return f"| {name} | {' | '.join(cells)} |"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds pen/, mouse/ and photos/")
-    parser.add_argument("--half", choices=HALVES, default="all")
+    parser.add_argument("folder", type=Path, help="holds pen/, mouse/, photos/ and numbers/")
+    parser.add_argument("--half", choices=HALVES, default="odd")
+    parser.add_argument("--only", default="", help="a pattern for the names of the sets")
+    parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
-    runs = [Store.default().find(name) for name in ("builtin-cnn", "builtin-mlp")]
-    print("| Set | Samples | CNN | MLP | Marked doubtful |\n" + "| --- " * 5 + "|")
+    peer = None
+    if not options.no_peer:
+        from rapidocr import RapidOCR
+
+        peer = RapidOCR(params={"Global.log_level": "error"})
+    print("| Set | Scored | Right | Doubtful | Right if not doubtful | ms | RapidOCR | ms |")
+    print("| --- " * 8 + "|")
     for name, samples in sets(options.folder, HALVES[options.half]).items():
-        results = ((read_page(page, *runs), label) for page, label in samples)
-        readings, labels = zip(*results, strict=True)
-        shares = (share_right(name, [each.text(n) for each in readings], labels) for n in (0, 1))
-        figures = " | ".join("–" if "letters" in name else f"{share:.2%}" for share in shares)
-        doubted = np.mean([any(each.doubts) for each in readings])
-        print(f"| {name} | {len(labels):,} | {figures} | {doubted:.2%} |", flush=True)
-    scores = (do(Evaluate(run, Mnist("test"))).predictions.accuracy for run in runs)
-    print("| MNIST's test rows | 10,000 | {:.2%} | {:.2%} | – |".format(*scores))
+        if re.search(options.only, name):
+            print(row_of(name, samples(), peer), flush=True)
 
 
 if __name__ == "__main__":

@@ -13,12 +13,13 @@ def open_and_draw(application, workers):
     del sys.modules[APP]
     window = import_module(APP).open_window(application, workers)
 
-    from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
+
+    from tests.window.hands import draw
 
     QTest.qWaitForWindowExposed(window)
     canvas = window.draw.canvas
-    QTest.mouseClick(canvas, Qt.MouseButton.LeftButton)
+    draw(canvas, [(14, 4), (14, 24)])
     canvas.repaint()
     assert canvas.drawing.strokes
     print("takes strokes", flush=True)
@@ -29,7 +30,7 @@ def open_and_draw(application, workers):
             print("predicts", flush=True)
             window.close()
 
-    window.draw.reader.reported.connect(finish)
+    window.session.canvas.answered.connect(finish)
     return window
 
 

@@ -110,8 +110,8 @@ def main(folder):
     window = open_window(QApplication([]), Workers())
     pause(8)
     with watching("a 12-megapixel JPEG, from opening to answer"):
-        window.draw.open_picture(folder / "photo.jpg")
-        wait_until(lambda: window.draw.reading.digits)
+        window.session.pages.open([folder / "photo.jpg"])
+        wait_until(lambda: not window.session.pages.busy)
     measure_table(window, folder / "train.csv", "42,000 rows")
     measure_table(window, folder / "large.csv", "420,000 rows")
     shut(window)

@@ -99,7 +99,7 @@ def measure_drawing(window, what):
     canvas, delays = window.draw.canvas, []
     watch = PaintWatch(window.draw.answer.slots[1].bars)
     for _ in range(4):
-        window.draw.clear.trigger()
+        window.draw.tools.clear.trigger()
         mouse(canvas, "press", (14, 14))
         pause(0.3)
         for angle in np.linspace(0, 2 * np.pi, 100):

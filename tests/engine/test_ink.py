@@ -56,7 +56,7 @@ def test_what_is_erased_is_gone(read, seen):
     cleaned = Drawing((*seven, Stroke(stray), Stroke(stray, erases=True)))
     assert np.array_equal(cleaned.cells(), Drawing(seven).cells())
     assert np.array_equal(seen(cleaned), seen(Drawing(seven)))
-    assert read(Drawing((Stroke(stray), Stroke(stray, erases=True)))).text() == ""
+    assert read(Drawing((Stroke(stray), Stroke(stray, erases=True)))).text == ""
 
 
 def test_a_tables_image_is_untouched_until_it_is_edited(seen, mnist):
@@ -93,7 +93,7 @@ def test_a_tables_image_is_untouched_until_it_is_edited(seen, mnist):
 )
 def test_styles_that_mnist_lacks_are_read(read, text, strokes):
     reading = read(drawing_of(strokes))
-    assert (reading.text(), reading.doubts) == (text, [False])
+    assert (reading.text, reading.doubtful) == (text, False)
 
 
 @pytest.mark.parametrize(
@@ -108,13 +108,37 @@ def test_styles_that_mnist_lacks_are_read(read, text, strokes):
 )
 def test_what_is_no_digit_is_doubted_but_still_guessed(read, strokes):
     reading = read(drawing_of(strokes))
-    assert reading.doubts == [True]
-    assert reading.text().isdigit()
+    assert reading.doubtful
+    assert reading.digits
 
 
 @pytest.mark.parametrize("text", ["11", "47", "3014", "41\n730"])
 def test_separate_digits_are_read_in_order(read, text):
-    assert read(drawing_of(side_by_side(text)[::-1])).text() == text
+    assert read(drawing_of(side_by_side(text)[::-1])).text == text
+
+
+@pytest.mark.parametrize("text", ["3.14", "-47", "10,3", "3/4", "13/07/3014", "41 70", "-0.7\n13"])
+def test_signs_and_spaces_are_read_as_written(read, text):
+    reading = read(drawing_of(side_by_side(text)))
+    assert (reading.text, reading.doubtful) == (text, False)
+
+
+@pytest.mark.parametrize("text", ["3003", "407", "730"])
+def test_digits_that_overlap_are_told_apart_by_their_strokes(read, text):
+    assert read(drawing_of(side_by_side(text, pitch=11.5))).text == text
+
+
+def test_erasing_a_link_parts_two_digits(read):
+    first, second = side_by_side("77", pitch=24)
+    linked = Stroke(np.array([*first, *second[::-1]], float))
+    rubber = Stroke(np.array([(14.5, 24), (33.5, 24)]), erases=True)
+    assert read(Drawing((linked, rubber))).text == "77"
+
+
+def test_a_click_is_no_digit_and_a_strange_mark_is_not_dropped_in_silence(read):
+    assert read(drawing_of([[(3, 3)]])).text == ""
+    plus = [[(30, 14), (38, 14)], [(34, 10), (34, 18)]]
+    assert read(drawing_of(side_by_side("3 7")[:1] + plus + side_by_side("337")[2:])).doubtful
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -122,7 +146,7 @@ def test_any_strokes_give_a_reading(read, seed):
     chance = np.random.default_rng(seed)
     strokes = [chance.integers(0, 4, (chance.integers(1, 6), 2)) for _ in range(seed % 3 + 1)]
     reading = read(drawing_of(strokes, 10.0 ** chance.integers(-6, 7)))
-    assert reading.digits
+    assert bool(reading.digits) == any(np.ptp(each, axis=0).any() for each in strokes)
     assert all(digit.image.max() > 100 for digit in reading.digits)
 
 
@@ -154,4 +178,4 @@ def test_any_damage_to_strokes_gives_drawings_or_the_expected_error(read, tmp_pa
     for data in damaged(path.read_bytes(), 300):
         path.write_bytes(data)
         with contextlib.suppress(DigitpadError):
-            assert all(len(read(drawing).text()) < 5 for drawing, _ in read_drawings(path))
+            assert all(len(read(drawing).text) < 6 for drawing, _ in read_drawings(path))

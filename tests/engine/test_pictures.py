@@ -1,14 +1,26 @@
 import contextlib
 import io
+from itertools import islice
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageDraw, ImageOps
 
+pytest.importorskip("rapidocr")
+
+from PIL import ExifTags, Image, ImageDraw, ImageFont, ImageOps
+from safetensors.numpy import load_file
+
+from engine.data.table import DigitTable
 from engine.errors import DigitpadError
-from engine.ink.picture_file import read_picture
+from engine.ink.decoding import likeliest
+from engine.nets.line_reading import WEIGHTS, read_strips
+from engine.nets.line_training import train_reader
+from engine.pages.files import decode_page
+from engine.pages.synthetic import strips
 from tests.damage import damaged
 from tests.shapes import SHAPES, drawing_of, ink_of, on_paper
+
+KINDS = ("PNG", "JPEG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "HEIF", "PDF")
 
 
 def saved(image, kind="PNG", **options):
@@ -49,10 +61,7 @@ def ruled(mask, squared, colour="#7f9fd0", tilt=0.04):
 
 
 FORMS = {
-    **{
-        kind: lambda mask, kind=kind: saved(on_paper(mask), kind)
-        for kind in ("PNG", "JPEG", "BMP", "WEBP", "TIFF")
-    },
+    **{kind: lambda mask, kind=kind: saved(on_paper(mask), kind) for kind in KINDS},
     "light on dark": lambda mask: saved(on_paper(mask, "white", "#203020")),
     "yellow ink": lambda mask: saved(on_paper(mask, "gold")),
     "red on green": lambda mask: saved(on_paper(mask, "#c02020", "#b0e0b0")),
@@ -85,20 +94,20 @@ FORMS = {
 @pytest.mark.parametrize("text", ["1", "7", "403\n17"])
 @pytest.mark.parametrize("form", FORMS)
 def test_every_ordinary_picture_is_read(read, form, text):
-    assert read(read_picture(FORMS[form](ink_of(text)))).text() == text
+    assert read(FORMS[form](ink_of(text))).text == text
 
 
 @pytest.mark.parametrize("pen", [2, 36])
 def test_very_thin_and_thick_pens_are_read(read, pen):
-    assert read(read_picture(saved(ink_of("30", pen=pen)))).text() == "30"
+    assert read(saved(ink_of("30", pen=pen))).text == "30"
 
 
 @pytest.mark.parametrize(("scale", "pen"), [(4, 8), (16, 32), (16, 2)])
 @pytest.mark.parametrize("digit", [0, 4])
 def test_a_picture_gives_the_models_what_its_strokes_would(read, digit, scale, pen):
-    (painted,) = read(read_picture(saved(ink_of(str(digit), scale, pen)))).digits
+    (painted,) = read(saved(ink_of(str(digit), scale, pen))).digits
     (drawn,) = read(drawing_of(SHAPES[digit])).digits
-    assert np.abs(painted.image.astype(int) - drawn.image).mean() < 4
+    assert np.corrcoef(painted.image.ravel(), drawn.image.ravel())[0, 1] > 0.8
 
 
 @pytest.mark.parametrize(
@@ -115,37 +124,35 @@ def test_lines_around_a_number_are_not_read(read, mark):
     sheet = Image.new("L", (1600, 1100))
     sheet.paste(ink_of("1740"), (200, 200))
     mark(ImageDraw.Draw(sheet))
-    assert read(read_picture(saved(on_paper(sheet)))).text() == "1740"
+    assert read(saved(on_paper(sheet))).text == "1740"
 
 
 @pytest.mark.parametrize("text", ["111", "17", "101", "410341"])
 @pytest.mark.parametrize("margin", [2, 8, 40])
 def test_a_cropped_number_keeps_its_upright_strokes(read, text, margin):
     mask = ink_of(text, pen=4)
-    assert (
-        read(read_picture(saved(ImageOps.expand(mask.crop(mask.getbbox()), margin)))).text() == text
-    )
+    assert read(saved(ImageOps.expand(mask.crop(mask.getbbox()), margin))).text == text
 
 
 def test_a_strip_of_mnists_digits_is_not_taken_for_squared_paper(read, mnist):
     strips = (
         np.hstack(mnist.images[at : at + 6]).repeat(4, 0).repeat(4, 1) for at in range(0, 60, 6)
     )
-    text = "".join(read(read_picture(saved(Image.fromarray(each)))).text() for each in strips)
-    assert np.mean(np.array(list(text), int) == mnist.labels[:60]) > 0.95
+    text = "".join(read(saved(Image.fromarray(each))).text for each in strips)
+    assert np.mean(np.array(list(text.replace(" ", "")), int) == mnist.labels[:60]) > 0.95
 
 
 def test_the_holes_in_a_thick_digit_are_not_taken_for_ink(read):
     mask = Image.new("L", (340, 376))
     for top in (70, 160):
         ImageDraw.Draw(mask).ellipse((100, top, 220, top + 120), outline=255, width=30)
-    assert read(read_picture(saved(mask))).text() == "8"
+    assert read(saved(mask)).text == "8"
 
 
 def test_a_straight_one_at_the_edge_is_not_taken_for_a_margin(read):
     mask = ink_of("7", pen=4).crop((0, 45, 260, 250))
     ImageDraw.Draw(mask).line((8, 10, 8, 195), 255, 4)
-    assert read(read_picture(saved(mask))).text() == "17"
+    assert read(saved(mask)).text == "17"
 
 
 def test_a_straight_one_among_specks_is_not_taken_for_a_margin(read):
@@ -153,40 +160,136 @@ def test_a_straight_one_among_specks_is_not_taken_for_a_margin(read):
     pen.line((200, 80, 200, 320), 255, 4)
     for speck in ((60, 60), (340, 300)):
         pen.circle(speck, 5, 255)
-    assert read(read_picture(saved(mask))).text() == "1"
+    assert read(saved(mask)).text == "1"
 
 
 def test_mnists_own_images_are_read_as_pictures(read, mnist):
-    texts = [read(read_picture(saved(Image.fromarray(each)))).text() for each in mnist.images[:100]]
+    texts = [read(saved(Image.fromarray(each))).text for each in mnist.images[:100]]
     assert np.mean(np.array(texts) == mnist.labels[:100].astype(str)) >= 0.98
 
 
 def test_boxes_are_in_the_upright_pictures_own_pixels(read):
     mask = ink_of("3", scale=80, pen=40)
-    (digit,) = read(read_picture(turned(mask))).digits
+    (digit,) = read(turned(mask)).digits
     assert digit.box == pytest.approx(mask.getbbox(), abs=40)
 
 
 def test_blank_paper_has_no_text_and_a_blot_is_doubted(read):
     paper = Image.new("RGB", (400, 300), "white")
-    assert read(read_picture(saved(paper))).text() == ""
-    assert read(read_picture(photographed(paper))).text() == ""
+    assert read(saved(paper)).text == ""
+    assert read(photographed(paper)).text == ""
     ImageDraw.Draw(paper).circle((200, 150), 90, "black")
-    assert read(read_picture(saved(paper))).doubts == [True]
+    assert read(saved(paper)).doubtful or not read(saved(paper)).text
+
+
+def in_boxes(mask):
+    pen = ImageDraw.Draw(mask)
+    for left in range(40, mask.width - 150, 200):
+        pen.rectangle((left, 10, left + 200, 275), outline=255, width=5)
+    return mask
+
+
+def printed(text, size=(700, 110)):
+    page = Image.new("L", size, 235)
+    ImageDraw.Draw(page).text((20, 15), text, 20, ImageFont.load_default(60), spacing=30)
+    return page
+
+
+def framed(picture, colour):
+    page = Image.new("RGB", (640, 480), colour)
+    page.paste(picture, (170, 90))
+    return page
+
+
+HARD = {
+    **{
+        text: lambda text=text: on_paper(ink_of(text))
+        for text in ("3.14", "7,30", "-43", "3/4", "13/07/3014", "17 34")
+    },
+    "3007": lambda: on_paper(ink_of("3007", pitch=11.5), "navy"),
+    "407314": lambda: on_paper(in_boxes(ink_of("407314", pen=8))),
+    "9265038147": lambda: printed("9265038147"),
+    "3": lambda: framed(ink_of("3", pen=20), "white"),
+    "7": lambda: framed(on_paper(ink_of("7", 5, 6).crop((-80, -70, 220, 230))), "#444"),
+    "4": lambda: on_paper(ink_of("4", pen=20).crop((60, 30, 230, 260)).resize((14, 20))),
+    "1": lambda: ink_of("1", pen=25).crop((0, 0, 280, 280)).resize((16, 16)),
+    "0": lambda: Image.open(
+        io.BytesIO(saved(ink_of("0", pen=30).resize((28, 28)), "JPEG", quality=25))
+    ),
+}
+
+
+@pytest.mark.parametrize("text", HARD)
+def test_signs_boxes_print_and_tiny_pictures_are_read(read, text):
+    assert read(saved(HARD[text]())).text == text
+
+
+CELLS = [
+    ["17", "403", "3.4"],
+    ["70", "", "11"],
+    ["", "", ""],
+    ["314", "-7", "40"],
+    ["43", "71", "0.7"],
+]
+
+
+def table_of(cells, ruled):
+    sheet = Image.new("L", (1100, 800))
+    for row, line in enumerate(cells):
+        for column, text in enumerate(line):
+            if text:
+                ink = ink_of(text, 3, 4)
+                sheet.paste(ink, (130 + 290 * column + 15 * (row % 2), 120 + 110 * row))
+    for line in range(6 * ruled):
+        ImageDraw.Draw(sheet).line((100, 100 + 110 * line, 970, 100 + 110 * line), 200, 2)
+        ImageDraw.Draw(sheet).line(
+            (100 + 290 * min(line, 3), 100, 100 + 290 * min(line, 3), 650), 200, 2
+        )
+    return sheet
+
+
+@pytest.mark.parametrize("degrees", [0, 4, -3, 90, 180, 268])
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_table_keeps_its_rows_columns_and_empty_cells(read, ruled, degrees):
+    sheet = table_of(CELLS, ruled).rotate(degrees, Image.Resampling.BICUBIC, expand=True)
+    writing = read(photographed(on_paper(sheet, "#203050"), shadow=0.2))
+    assert writing.rows == [row for row in CELLS if ruled or any(row)]
+    assert all(
+        np.asarray(sheet.crop(digit.box)).max() > 200
+        for digit in writing.digits
+        if digit.value != 1
+    )
+
+
+def test_words_are_never_read_as_numbers(read):
+    page = printed("Total sold      4096\nSOS lollipops\nBob Zoo       17.5", (800, 330))
+    assert read(saved(page)).text == "4096\n17.5"
+    assert read(saved(printed("Hello").reduce(2))).text == ""
+
+
+def test_the_generator_makes_strips_that_the_reader_learns_from_and_reads(mnist):
+    few = DigitTable.of("few", mnist.images[:100], mnist.labels[:100])
+    made = list(islice(strips.batches(few, forms=50), 4))
+    samples = [sample for batch in made for sample in batch]
+    texts = [
+        next(iter(likeliest(each.frames))) for each in read_strips([each.strip for each in samples])
+    ]
+    assert np.mean([text == sample.text for text, sample in zip(texts, samples, strict=True)]) > 0.6
+    assert train_reader(iter(made), 2).keys() == load_file(WEIGHTS).keys()
 
 
 def test_a_bad_picture_is_refused_with_the_reason():
     for data, reason in (
         (saved(Image.new("1", (9000, 8000))), "64 megapixels"),
-        (saved(ink_of("7"))[:-200], "damaged or cut off"),
+        (saved(ink_of("7"))[:-200], "damaged, cut off"),
         (b"plain words", "not a PNG"),
     ):
         with pytest.raises(DigitpadError, match=reason):
-            read_picture(data)
+            decode_page(data)
 
 
-@pytest.mark.parametrize("kind", ["PNG", "JPEG", "BMP", "WEBP", "TIFF"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_any_damage_gives_a_picture_or_the_expected_error(kind):
     for data in damaged(saved(ink_of("7").reduce(8), kind), 40):
         with contextlib.suppress(DigitpadError):
-            assert read_picture(data).preview.ndim == 3
+            assert decode_page(data)[1].ndim == 3

@@ -16,7 +16,7 @@ from digitpad.state.session import Session
 from digitpad.workers.processes import Workers
 from digitpad.workers.transport import HUGE
 
-PATIENCE = 120_000  # only a failing test ever waits this long
+PATIENCE = 60_000  # only a failing test ever waits this long
 
 
 @pytest.fixture(scope="session")
@@ -69,7 +69,7 @@ def launch(qtbot, wait, store, workers):
         windows.append(window := Window(Session(store, workers)))
         window.show()
         window.activateWindow()
-        wait(lambda: window.draw.loaded and window.isActiveWindow())
+        wait(lambda: window.session.canvas.loaded and window.isActiveWindow())
         return window
 
     yield launch
@@ -97,7 +97,7 @@ def settled(wait, window):
     """Wait for the answer to the canvas as it now is, and return the two sets of bars."""
 
     def settled():
-        wait(lambda: not window.draw.busy)
+        wait(lambda: not window.session.canvas.busy)
         return [slot.bars.probabilities for slot in window.draw.answer.slots]
 
     return settled

@@ -9,8 +9,7 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 def position(canvas, cell):
-    square = canvas.square()
-    return square.topLeft() + QPointF(*cell) * (square.width() / 28)
+    return canvas.paper().topLeft() + QPointF(*cell) * canvas.unit()
 
 
 def mouse(canvas, what, cell, button=LEFT):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from digitpad.state.history import MAX_STEPS
 from tests.shapes import SHAPES, write_strokes
-from tests.window.hands import LEFT, NONE, PLAIN, RIGHT, draw, mouse, position
+from tests.window.hands import LEFT, NONE, PLAIN, RIGHT, draw, mouse, pick, position
 
 
 @pytest.fixture
@@ -37,15 +37,15 @@ def test_the_canvas_and_the_command_line_agree(canvas, settled, command, tmp_pat
 
 def test_a_late_answer_cannot_undo_clear(window, canvas, settled):
     answers = []
-    window.draw.reader.reported.connect(answers.append)
+    window.session.canvas.answered.connect(lambda: answers.append(window.session.canvas.reading))
     draw(canvas, *SHAPES[0])
-    window.draw.clear.trigger()
+    window.draw.tools.clear.trigger()
     assert settled() == [None, None]
     assert not any(answer.opinions for answer in answers)
 
 
 def test_undo_and_redo_cover_strokes_and_clear(window, canvas):
-    page = window.draw
+    page = window.draw.tools
     draw(canvas, *SHAPES[4])
     counts = []
     for action in (page.clear, page.undo, page.undo, page.redo, page.redo):
@@ -59,7 +59,7 @@ def test_undo_and_redo_cover_strokes_and_clear(window, canvas):
 def test_erasing_everything_leaves_no_answer(window, canvas, settled, way):
     draw(canvas, *SHAPES[1])
     if way == "tool":
-        window.draw.eraser.trigger()
+        window.draw.tools.eraser.trigger()
     draw(canvas, *SHAPES[1], button=LEFT if way == "tool" else RIGHT)
     assert settled() == [None, None]
     assert not canvas.drawing.cells().any()
@@ -108,7 +108,7 @@ def test_a_burst_of_moves_keeps_every_point_and_is_read_once(qapp, window, canva
     assert not qapp.testAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents)
     settled()
     answers = []
-    window.draw.reader.reported.connect(answers.append)
+    window.session.canvas.answered.connect(lambda: answers.append(window.session.canvas.reading))
     draw(canvas, [(7, 6), (14, 6), (21, 6), (12, 24)])
     assert settled()[0].argmax() == 7
     assert (len(canvas.drawing.strokes[0].points), len(answers)) == (4, 1)
@@ -117,10 +117,10 @@ def test_a_burst_of_moves_keeps_every_point_and_is_read_once(qapp, window, canva
 def test_undo_is_bounded(window, canvas):
     for _ in range(MAX_STEPS):
         draw(canvas, *SHAPES[1])
-        window.draw.clear.trigger()
+        window.draw.tools.clear.trigger()
     steps = 0
-    while window.draw.undo.isEnabled():
-        window.draw.undo.trigger()
+    while window.draw.tools.undo.isEnabled():
+        window.draw.tools.undo.trigger()
         steps += 1
     assert steps == MAX_STEPS
 
@@ -142,10 +142,10 @@ def test_a_random_digit_reaches_the_models_as_it_is(wait, window, canvas, settle
 def test_any_run_can_be_swapped_in_and_a_disagreement_is_marked(train, window, canvas, settled):
     untrained = train("mlp", "classic", epochs=1, learning_rate=1e-6)
     window.session.runs.refresh()
-    window.draw.answer.slots[1].picker.choose(untrained)
+    pick(window.draw.answer.slots[1].picker, untrained.record.name)
     marks = []
     for strokes in SHAPES.values():
-        window.draw.clear.trigger()
+        window.draw.tools.clear.trigger()
         draw(canvas, *strokes)
         left, right = settled()
         marks.append(window.draw.answer.disagreement.isVisible())
@@ -164,7 +164,7 @@ from digitpad.workers.processes import Workers
 window = open_window(QApplication([]), Workers())
 canvas = window.draw.canvas
 QTest.qWaitForWindowExposed(window)
-corner = canvas.square().bottomRight().toPoint()
+corner = canvas.paper().bottomRight().toPoint()
 for place in (corner - QPoint(30, 30), corner - QPoint(230, 30)):
     in_window = canvas.mapTo(window, place)
     QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=in_window)

@@ -1,9 +1,8 @@
-import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication
 
-from tests.shapes import SHAPES, drawing_of, ink_of, on_paper, side_by_side
-from tests.window.hands import LEFT, choose_menu, draw, drop, mouse
+from tests.shapes import SHAPES, drawing_of, side_by_side
+from tests.window.hands import LEFT, choose_menu, draw, mouse
 
 
 def test_doubt_waits_for_the_pen_to_rest_and_keeps_the_guess(window, settled, wait):
@@ -25,34 +24,13 @@ def test_a_number_is_boxed_clicked_and_copied(window, settled):
     assert [frame.text for frame in canvas.frames] == ["3", "7"]
     draw(canvas, [(20, 9)])
     assert (settled()[0].argmax(), len(canvas.drawing.strokes)) == (7, 2)
-    choose_menu(window, "Edit", "Copy the Number")
+    choose_menu(window, "Edit", "Copy the Numbers")
     assert QGuiApplication.clipboard().text() == "37"
 
 
-@pytest.mark.parametrize("way", ["drop", "paste"])
-def test_a_picture_is_read_and_undone(qtbot, window, settled, wait, tmp_path, way):
-    on_paper(ink_of("40\n17")).save(path := tmp_path / "number.png")
-    if way == "drop":
-        drop(window, path)
-    else:
-        QGuiApplication.clipboard().setImage(QImage(path))
-        choose_menu(window, "Edit", "Paste a Picture")
-    view = window.draw.picture
-    wait(lambda: view.frames)
-    assert window.draw.reading.text() == "40\n17"
-    qtbot.mouseClick(view, LEFT, pos=view.area_of(view.frames[3]).center().toPoint())
-    assert settled()[0].argmax() == 7
-    window.draw.undo.trigger()
-    assert window.draw.canvas.isVisible()
-
-
-def test_a_damaged_picture_leaves_the_drawing(window, wait, tmp_path):
-    draw(window.draw.canvas, *SHAPES[7])
-    (path := tmp_path / "broken.jpg").write_text("nothing")
-    drop(window, path)
-    wait(window.draw.notice.isVisible)
-    assert "broken.jpg" in window.draw.notice.message.text()
-    assert window.draw.canvas.drawing.strokes
+def test_a_single_click_gives_no_digit(window, settled):
+    draw(window.draw.canvas, [(9, 9), (9.2, 9.1)])
+    assert settled() == [None, None]
 
 
 def test_why_follows_the_clicked_bar_and_look_alikes_open(qtbot, window, wait, mnist):

@@ -23,16 +23,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.draw.canvas import Canvas
 from digitpad.shell.crash_dialog import CrashDialog
 from digitpad.widgets import theme
 from digitpad.widgets.bars import Bars
+from digitpad.widgets.ink_surface import InkSurface
 from digitpad.widgets.table import TablePanel
 from engine.analysis.answers import percent
 from engine.plans.recipes import Choices
+from tests.shapes import ink_of, on_paper
 from tests.window.hands import LEFT, choose_menu, draw, drop, open_tab, pick, press
 
-CLICKABLE = (QAbstractButton, QAbstractItemView, QComboBox, QTabBar, Canvas, Bars)
+CLICKABLE = (QAbstractButton, QAbstractItemView, QComboBox, QTabBar, InkSurface, Bars)
 
 
 @contextmanager
@@ -246,7 +247,7 @@ def test_preferences_of_format_1_are_kept(store, launch, wait):
     request = window.session.choices.request()
     changes = {"seed": 7, "learning_rate": 0.000_02, "widths": (8, 16), "styles": True}
     assert (request.choices, request.device) == (Choices("mlp", "quick", changes), "cpu")
-    assert (window.height(), window.draw.answer.runs[0].record.name) == (701, "CNN quick")
+    assert (window.height(), window.session.canvas.runs[0].record.name) == (701, "CNN quick")
     assert window.session.preferences.recent == [Path("/data/train.csv")]
 
 
@@ -331,6 +332,10 @@ def test_random_clicking_breaks_nothing(
         QInputDialog, "getText", lambda *_, **__: (chance.choice(["", "<b>&"]), True)
     )
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(kaggle))
+    monkeypatch.setattr(
+        QFileDialog, "getOpenFileNames", lambda *_: (["page.png", "absent.pdf"], "")
+    )
+    on_paper(ink_of("40 3\n17", 4, 5)).save("page.png")
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: ("saved", ""))
     monkeypatch.setattr(
