@@ -22,3 +22,7 @@ Weights = dict[str, NDArray[np.generic]]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Amount = Annotated[float, Meta(ge=0, le=1e12)]
 Count = Annotated[int, Meta(ge=0, le=10**12)]
+
+
+def with_prefix(weights: Weights, prefix: str) -> Weights:
+    return {prefix + name: array for name, array in weights.items()}

@@ -2,11 +2,13 @@
 
 import argparse
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from safetensors.numpy import save_file
 
+from engine.api.scoring import Evaluate
 from engine.api.training import Train
 from engine.data.reading import read_table
 from engine.data.source import Mnist
@@ -32,6 +34,14 @@ def train_line_reader() -> None:
     save_file(train_reader(batches(read_table(Mnist())), LINE_READER_STEPS), WEIGHTS)
 
 
+def describe(run: Run, store: Store) -> None:
+    evaluation = outcome(Evaluate(run, Mnist("test")), store)
+    assert evaluation.scores
+    score = (evaluation.scores.accuracy, len(evaluation.predictions.rows))
+    record = replace(run.record, test_score=score, snapshots=())
+    Run(run.folder, record).renamed(f"Built-in {record.model.upper()}")
+
+
 def train_runs() -> None:
     with TemporaryDirectory() as home:
         for choices in CHOICES:
@@ -39,7 +49,8 @@ def train_runs() -> None:
             assert isinstance(run, Run)
             # Their sketches would double their size, and MNIST is at hand to make them from.
             save_file({"hashes": run.training_hashes()}, run.folder / "trained-on.safetensors")
-            run.renamed(f"Built-in {choices.model.upper()}")
+            (run.folder / "snapshots.safetensors").unlink(missing_ok=True)
+            describe(run, Store(Path(home)))
             folder = BUILTIN_RUNS / f"builtin-{choices.model}"
             shutil.copytree(run.folder, folder, dirs_exist_ok=True)
             print(f"{folder.name}: {run.record.train_seconds:.0f} s on {run.record.device}")

@@ -8,10 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from engine.arrays import PIXELS
 from engine.errors import DigitpadError, explained, is_held
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5, 1)
 
@@ -45,6 +48,12 @@ def moved(source: Path, target: Path) -> Path:
                 raise
             time.sleep(wait)
     return source.replace(target)
+
+
+def lock_for(path: Path) -> "BaseFileLock":
+    from filelock import FileLock  # it brings asyncio, which would slow every start
+
+    return FileLock(path.with_suffix(".lock"))
 
 
 def check_replaceable(path: Path) -> None:

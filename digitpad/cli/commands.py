@@ -9,25 +9,25 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import typer
 from typer import Argument, Option
 
+from digitpad.cli import improving, tables
+from digitpad.cli.arguments import Device, Json, RunReference, events_of, find_run, find_source
 from digitpad.cli.printing import Printer, harmless
 from digitpad.text.spreadsheet import as_csv, of_pages
 from engine.api.files import ReadFiles
-from engine.api.request import Event, Request
+from engine.api.request import Event
 from engine.api.scoring import Evaluate, SeenTestImagesError, Submit
-from engine.api.tables import OpenTable
 from engine.api.training import Train
-from engine.data.source import Mnist, Role, Source, TableFile
 from engine.errors import DigitpadError
 from engine.files import check_replaceable, written_whole
 from engine.jobs.dispatch import perform
 from engine.plans.recipes import Choices
-from engine.plans.settings import DeviceChoice, Model, RecipeName, parse_widths
+from engine.plans.settings import Model, RecipeName, parse_widths
 from engine.progress import Control, Progress
 from engine.runs.drafts import UnsavedRunError
-from engine.runs.run import Run
 from engine.runs.store import Store
 
 commands = typer.Typer(
@@ -36,20 +36,6 @@ commands = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-
-Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
-Device = Annotated[DeviceChoice, Option(help="auto takes CUDA where it works.")]
-RUN_HELP = "A run's id or folder, builtin-cnn or builtin-mlp."
-RunReference = Annotated[str, Argument(metavar="RUN", help=RUN_HELP)]
-
-
-@commands.command()
-def inspect(
-    data: Annotated[Path | None, Argument(help="A table. Default: the built-in MNIST.")] = None,
-    json: Json = False,
-) -> None:
-    """Check a table, and say what it holds."""
-    Printer(json).table(_perform(OpenTable(_source(data))))
 
 
 @commands.command()
@@ -63,6 +49,9 @@ def train(
     validation: Annotated[float | None, Option(help="Share of the rows to hold out.")] = None,
     seed: int | None = None,
     split_seed: Annotated[int | None, Option(help="Holds other rows out.")] = None,
+    folds: Annotated[int | None, Option(min=2, help="Cross-validate, and average them.")] = None,
+    seeds: Annotated[int, Option(help="Train this many runs, counting the seed up.")] = 1,
+    rows: Annotated[int | None, Option(help="Learn from only this many rows.")] = None,
     device: Device = "auto",
     refit: Annotated[bool, Option("--refit", help="Then train again on every row.")] = False,
     epochs: int | None = None,
@@ -79,6 +68,8 @@ def train(
         "validation": validation,
         "seed": seed,
         "split_seed": split_seed,
+        "folds": folds,
+        "rows": rows,
         "styles": styles or None,
         "epochs": epochs,
         "batch_size": batch_size,
@@ -88,24 +79,15 @@ def train(
         "augmentation": augmentation,
     }
     chosen = {name: value for name, value in options.items() if value is not None}
-    stored = _find(plan).record.plan if plan else None
+    stored = find_run(plan).record.plan if plan else None
     if plan and not stored:
         raise DigitpadError(f"Run {plan} was not trained from the start, so it has no plan.")
     request, control = (
-        Train(_source(data), Choices(model, recipe, chosen, stored), device, refit),
+        Train(find_source(data), Choices(model, recipe, chosen, stored), device, refit, seeds),
         Control(),
     )
     events = perform(request, Store.default(), control)
-    try:
-        Printer(json).training(_stoppable(events, control))
-    except UnsavedRunError as error:
-        for folder in (Path.cwd(), Path(tempfile.gettempdir())):
-            with suppress(DigitpadError):
-                saved = error.save_in(folder).folder
-                break
-        else:
-            raise
-        raise DigitpadError(f"{error} The run is in {saved} instead.") from error
+    Printer(json).training(_stoppable(events, control))
 
 
 @commands.command()
@@ -122,7 +104,7 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Score a run on the rows of a labelled table that it did not train on."""
-    Printer(json).evaluation(_perform(Evaluate(_find(run), _source(data, "test"), device)))
+    Printer(json).evaluation(events_of(Evaluate(find_run(run), find_source(data, "test"), device)))
 
 
 @commands.command()
@@ -130,6 +112,9 @@ def submit(
     run: RunReference,
     test: Annotated[Path, Argument(help="Kaggle's test.csv.")],
     output: Annotated[Path | None, Option("--output", "-o", help="Default: a free name.")] = None,
+    probabilities: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write all ten probabilities.")
+    ] = None,
     allow_seen: Annotated[
         bool, Option("--allow-seen", help="Even if the run trained on the test images.")
     ] = False,
@@ -137,7 +122,8 @@ def submit(
     json: Json = False,
 ) -> None:
     """Write a Kaggle submission."""
-    events = _perform(Submit(_find(run), TableFile(test, "test"), output, allow_seen, device))
+    source = msgspec.structs.replace(find_source(test), role="test")
+    events = events_of(Submit(find_run(run), source, output, allow_seen, device, probabilities))
     try:
         Printer(json).submitted(events)
     except SeenTestImagesError as error:
@@ -157,7 +143,7 @@ def read(
     if output:
         check_replaceable(output)
     pages, failed = Printer(json).readings(
-        _perform(ReadFiles(tuple(paths), _find(run) if run else None))
+        events_of(ReadFiles(tuple(paths), find_run(run) if run else None))
     )
     if output and pages:
         with written_whole(output) as file:
@@ -166,16 +152,8 @@ def read(
         raise typer.Exit(2)
 
 
-def _perform(request: Request[Event]) -> Iterator[Event | Progress]:
-    return perform(request, Store.default())
-
-
-def _find(run: str) -> Run:
-    return Store.default().find(run)
-
-
-def _source(data: Path | None, of_mnist: Role = "train") -> Source:
-    return TableFile(data.absolute()) if data else Mnist(of_mnist)
+for command in (*tables.COMMANDS, *improving.COMMANDS):
+    commands.command()(command)
 
 
 def _stoppable(events: Iterator[Event], control: Control) -> Iterator[Event]:
@@ -196,13 +174,21 @@ def _stoppable(events: Iterator[Event], control: Control) -> Iterator[Event]:
         signal.signal(signal.SIGINT, usual)
 
 
+def _saved_elsewhere(error: UnsavedRunError) -> str:
+    for folder in (Path.cwd(), Path(tempfile.gettempdir())):
+        with suppress(DigitpadError):
+            return f" The run is in {error.save_in(folder).folder} instead."
+    return ""
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Windows pipes cannot spell every name
     try:
         commands(prog_name="digitpad")
     except DigitpadError as error:
-        print(harmless(str(error)), file=sys.stderr)
+        rescue = _saved_elsewhere(error) if isinstance(error, UnsavedRunError) else ""
+        print(harmless(f"{error}{rescue}"), file=sys.stderr)
         sys.exit(2)
     except MemoryError:
         print("The computer ran out of memory.", file=sys.stderr)

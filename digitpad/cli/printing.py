@@ -30,6 +30,7 @@ RECORD_KEYS = (
     *("name", "created", "origin", "parents", "refit_of", "device", "training_rows"),
     *("train_seconds", "stopped", "validation_accuracy", "validation_rows"),
 )
+LESSON_KEYS = ("name", "styles", "rows", "held_out", "right_before", "right_after")
 
 
 def harmless(text: str) -> str:
@@ -46,7 +47,7 @@ class Printer:
         )
 
     def table(self, events: Iterable[Progress | OpenedTable]) -> None:
-        opened = self._outcome("Reading", events)
+        opened = self.outcome("Reading", events)
         summary, survey = opened.table.summary, opened.survey
         data = asdict(summary) | {
             "labelled": summary.labelled,
@@ -59,15 +60,15 @@ class Printer:
         kind = "labelled" if summary.labelled else "with no labels"
         lines = [f"{summary.name}: {counted(summary.rows, 'row')}, {kind}"]
         lines += [f"{title}: {count:,}" for title, count in tables.oddities(survey).items()]
-        self._say(data, *lines, *sentences.remarks(summary), f"Fingerprint: {summary.fingerprint}")
-        self._grid(tables.groups(survey))
+        self.say(data, *lines, *sentences.remarks(summary), f"Fingerprint: {summary.fingerprint}")
+        self.grid(tables.groups(survey))
 
     def training(self, events: Iterable[Progress | TrainingEvent]) -> None:
         task = (bar := self._bar()).add_task("", total=1)
         try:
             for event in events:
                 match event:
-                    case Started():
+                    case Started(fold=0):
                         text = f"Training {event.name} on {event.data.name}, using {event.device}"
                         remarks = sentences.remarks(event.data)
                         facts = {
@@ -77,47 +78,49 @@ class Printer:
                             "device": event.device,
                         }
                         settings = asdict(event.plan.settings)
-                        self._say(
+                        self.say(
                             {"event": "started", **facts, "settings": settings}, text, *remarks
                         )
                         bar.start()
                     case TrainingProgress():
                         bar.update(task, completed=event.fraction, description=pace(event))
                     case CurvePoint():
-                        self._say({"event": "point", **asdict(event)})
+                        self.say({"event": "point", **asdict(event)})
                     case Run():
                         bar.stop()
-                        self._saved(event)
+                        self.saved(event)
         finally:
             bar.stop()
 
-    def _saved(self, run: Run) -> None:
+    def saved(self, run: Run) -> None:
         record, found = run.record, run.diagnosis()
-        verb = "Stopped after" if record.stopped else "Trained in"
+        verb = "Stopped after" if record.stopped else "Trained in" if record.plan else "Made in"
         score = (
             "" if record.validation_accuracy is None else f" Validation accuracy: {record.score}."
         )
         advice = [sentences.diagnosis(found)] if found else []
+        learnt = [sentences.lesson(record.lesson)] if record.lesson else []
         data = {"finding": found and found.finding, "diagnosis": " ".join(advice)}
-        self._say(
+        self.say(
             {"event": "saved", **_described(run), **data},
             *advice,
+            *learnt,
             f"{verb} {duration(record.train_seconds)}.{score} Run: {run.id}",
         )
 
     def runs(self, listing: Listing) -> None:
         rows = []
         for run in listing.runs:
-            self._say(_described(run))
+            self.say(_described(run))
             record = run.record
             name = record.name + (" (stopped)" if record.stopped else "")
             rows.append([run.id, name, record.data.name, record.score])
-        self._grid(Table(["Run", "Name", "Data", "Validation"], rows))
+        self.grid(Table(["Run", "Name", "Data", "Validation"], rows))
         for problem in listing.problems:
             self.err.print(harmless(problem), soft_wrap=True)
 
     def evaluation(self, events: Iterable[Progress | Evaluation]) -> None:
-        evaluation = self._outcome("Scoring", events)
+        evaluation = self.outcome("Scoring", events)
         predictions, scores = evaluation.predictions, evaluation.scores
         data = {
             "rows": len(predictions.labels),
@@ -126,23 +129,23 @@ class Printer:
             "accuracy": None,
         }
         if scores is None:
-            self._say(data, sentences.scope(evaluation))
+            self.say(data, sentences.scope(evaluation))
             return
         suspects = [predictions.example(place).row for place in predictions.likely_wrong_labels()]
         confusion = predictions.confusion.tolist()
-        self._say(
+        self.say(
             {**data, **asdict(scores), "confusion": confusion, "likely_wrong_labels": suspects},
             sentences.scope(evaluation),
             f"Accuracy {percent(scores.accuracy)} (95% interval {wording.span(scores.interval)})",
             f"Loss {scores.loss:.4f}, Cohen's kappa {wording.kappa(scores)}",
             f"Rows whose labels are likeliest to be wrong: {', '.join(map(str, suspects[:10]))}",
         )
-        self._grid(tables.digit_scores(scores))
-        self._grid(tables.confusion([[count or "." for count in row] for row in confusion]))
-        self._grid(tables.confused_pairs(scores))
+        self.grid(tables.digit_scores(scores))
+        self.grid(tables.confusion([[count or "." for count in row] for row in confusion]))
+        self.grid(tables.confused_pairs(scores))
 
     def submitted(self, events: Iterable[Progress | Submitted]) -> None:
-        submitted = self._outcome("Exporting", events)
+        submitted = self.outcome("Exporting", events)
         unsure = [example.row for example in submitted.least_certain]
         expected = submitted.expectation
         data = {
@@ -154,13 +157,13 @@ class Printer:
             "rows": submitted.rows,
             "seen_rows": submitted.seen_rows,
         }
-        self._say(
+        self.say(
             {**data, "digit_counts": submitted.digit_counts, "least_certain": unsure},
             f"Wrote {counted(submitted.rows, 'row')} to {submitted.file}",
             sentences.expectation(submitted),
             f"Least certain rows: {', '.join(map(str, unsure[:10]))}",
         )
-        self._grid(Table(["Read as", *"0123456789"], [["Rows", *submitted.digit_counts]]))
+        self.grid(Table(["Read as", *"0123456789"], [["Rows", *submitted.digit_counts]]))
 
     def readings(
         self, events: Iterable[Progress | FileReading | Unreadable]
@@ -174,7 +177,7 @@ class Printer:
                 pages.append((event.page.name, event.writing.rows))
             elif isinstance(event, Unreadable):
                 failed = True
-                self._say({"file": str(event.page.source), "error": event.error})
+                self.say({"file": str(event.page.source), "error": event.error})
                 self.err.print(harmless(event.error), soft_wrap=True)
         return pages, failed
 
@@ -212,9 +215,9 @@ class Printer:
         ]
         width = max((len(cell) for row in rows for cell in row), default=0)
         lines = ["  ".join(cell.rjust(width) for cell in row) for row in rows] or ["no numbers"]
-        self._say(data, (":\n" if len(lines) > 1 else ": ").join((page.name, "\n".join(lines))))
+        self.say(data, (":\n" if len(lines) > 1 else ": ").join((page.name, "\n".join(lines))))
 
-    def _outcome(self, doing: str, events: Iterable[Progress | Result]) -> Result:
+    def outcome(self, doing: str, events: Iterable[Progress | Result]) -> Result:
         with self._bar() as bar:
             task = bar.add_task(doing, total=1)
             for event in events:
@@ -227,13 +230,13 @@ class Printer:
         shown = not self.as_json and self.err.is_terminal
         return progress.Progress(*columns, console=self.err, transient=True, disable=not shown)
 
-    def _say(self, data: Mapping[str, object], *lines: str) -> None:
+    def say(self, data: Mapping[str, object], *lines: str) -> None:
         if self.as_json:
             print(json.dumps(data), flush=True)
         elif lines:
             self.out.print(harmless("\n".join(lines)), soft_wrap=True)
 
-    def _grid(self, content: Table) -> None:
+    def grid(self, content: Table) -> None:
         if self.as_json or not content.rows:
             return
         grid = table.Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
@@ -252,6 +255,7 @@ def _described(run: Run) -> dict[str, object]:
         "builtin": run.builtin,
         **{name: getattr(record, name) for name in RECORD_KEYS},
         "settings": asdict(record.plan.settings) if record.plan else None,
+        "lesson": record.lesson and {name: getattr(record.lesson, name) for name in LESSON_KEYS},
         "data": asdict(record.data),
         "command": command_line(run),
     }

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from digitpad.state.session import Session
 from digitpad.text.tables import Table
 from digitpad.text.wording import counted
+from digitpad.widgets.edit_bar import EditBar
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, button, choice, column, row
@@ -14,6 +15,7 @@ from digitpad.widgets.table import TablePanel
 from engine.analysis.examples import Example
 from engine.api.tables import OpenedTable
 from engine.arrays import DIGITS, PIXELS, Rows
+from engine.data.source import Source
 from engine.data.table import DigitTable
 
 FIRST_ROWS = 100
@@ -45,6 +47,7 @@ class AllRows(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._source: Source | None = None
         self._filters: dict[str, Rows] = {}
         self.gallery, self.count = Gallery("All rows"), ElidedLabel(kind="muted")
         self.inspector = Inspector(session, with_bars=False).following(self.gallery)
@@ -59,10 +62,15 @@ class AllRows(QWidget):
         self.row.valueChanged.connect(self._go)
         self.row.lineEdit().returnPressed.connect(self._go)
         above = row(self.filter, (self.count, 1), Label("Go to row", "muted"), self.row)
-        self.setLayout(column(above, (row((self.gallery, 1), self.inspector, gap=MARGIN), 1)))
+        self.edits = EditBar(session, self.gallery)
+        body = row((self.gallery, 1), self.inspector, gap=MARGIN)
+        self.setLayout(column(above, (body, 1), self.edits))
 
     def show_table(self, opened: OpenedTable) -> None:
-        self._table, survey = opened.table, opened.survey
+        is_again = self._source == opened.source  # a collection that has just been changed
+        title, place = self.filter.currentText(), self.gallery.place
+        self._table, self._source, survey = opened.table, opened.source, opened.survey
+        self.edits.follow(self._table.summary, opened.source)
         self._filters = {"All rows": np.arange(self._table.summary.rows)}
         self._filters |= {
             f"Labelled {g.digit}": g.rows for g in survey.groups if g.digit is not None
@@ -73,7 +81,10 @@ class AllRows(QWidget):
             self._filters["Duplicates whose labels differ"] = survey.conflicts
         self.filter.clear()
         self.filter.addItems(list(self._filters))
+        if is_again:
+            self.filter.setCurrentText(title)
         self._show_rows()
+        self.gallery.select(max(0, min(place * is_again, self.gallery.count - 1)))
         self.row.setMaximum(self._table.summary.rows)
 
     def _show_rows(self) -> None:

@@ -17,6 +17,7 @@ from digitpad.widgets.table import TablePanel
 from digitpad.widgets.views import Placeholder, tab_widget
 from engine.api.tables import OpenedTable
 from engine.data.source import Mnist, Source, TableFile
+from engine.runs.collections import Collection
 
 
 class DataPage(QWidget):
@@ -49,12 +50,19 @@ class DataPage(QWidget):
         self.loading.failed.connect(self.notice.warn)
         self.loading.busy_changed.connect(self._follow_loading)
         session.table.changed.connect(self._follow_training_table)
+        session.samples.changed.connect(self._follow_collection)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._list_tables()
         if self._behind:
             self._follow_training_table()
 
+    def browse_rows(self, source: Source) -> None:
+        self.open(source)
+        self.tabs.setCurrentIndex(2)
+
     def open(self, source: Source) -> None:
+        self._behind = False
         training = self._session.table.opened
         self.notice.hide()
         if training and source == training.source:
@@ -72,6 +80,15 @@ class DataPage(QWidget):
         if not self._behind:
             self.open(self._session.table.source)
 
+    def _follow_collection(self, collection: Collection) -> None:
+        if collection.source != self.source:
+            return
+        if collection.count():
+            load(self.loading, collection.source)
+        else:
+            undo = ("Undo", lambda: self._session.samples.undo(collection))
+            self._views.say(f"{collection.name} is empty.", undo)
+
     def _follow_loading(self) -> None:
         if not self.loading.busy:
             self._list_tables()
@@ -87,6 +104,7 @@ class DataPage(QWidget):
             names[table.source] = table.opened.table.summary.name
         if test := table.test:
             names[test] = test.name if test.path != table.source.path else "Its test table"
+        names |= {each.source: each.name for each in self._session.store.collections()}
         names |= {Mnist(): "Built-in MNIST", Mnist("test"): Mnist("test").name}
         if self.source:
             names.setdefault(self.source, self.source.name)

@@ -2,11 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+import numpy as np
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.draw.why import WhyPanel
 from digitpad.state.canvas import SIDES
+from digitpad.state.runs import LIVE
 from digitpad.state.session import Session
+from digitpad.text.wording import listed
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.digits import DigitView
 from digitpad.widgets.parts import (
@@ -23,7 +26,7 @@ from digitpad.widgets.parts import (
 from digitpad.widgets.run_picker import RunPicker
 from engine.analysis.answers import Answer, percent
 from engine.api.reading import Reading
-from engine.arrays import Probabilities
+from engine.arrays import SIDE, Probabilities
 from engine.plans.settings import Model
 from engine.runs.run import Run
 
@@ -37,7 +40,9 @@ class Slot(QWidget):
         super().__init__()
         self._session, self._place, side = session, place, SIDES[place]
         self.heading = Label(kind="heading")
-        self.picker = RunPicker(f"Model on the {side}")
+        self.picker = RunPicker(
+            f"Model on the {side}", {"The run in training, or the latest": LIVE}
+        )
         self.bars = Bars(f"Probabilities on the {side}", clickable=True)
         self.setLayout(column(row(self.heading, (self.picker, 1)), self.bars, gap=4))
         self.picker.activated.connect(
@@ -56,7 +61,8 @@ class Slot(QWidget):
 
     def _offer_runs(self) -> None:
         self.picker.offer(self._session.runs.all)
-        self.picker.choose(self.run)
+        is_live = self._session.canvas.keys[self._place] == LIVE
+        self.picker.choose(LIVE if is_live else self.run.id)
 
     def show_opinion(self, probabilities: Probabilities | None) -> None:
         self.heading.setText(self.model.upper())
@@ -67,30 +73,39 @@ class AnswerPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._shown: tuple[Reading, int] | None = None
-        self._asked: tuple[int, int | None] = (0, None)  # the side, and any digit but its answer
+        self._state = session.canvas
+        self._asked: int | None = None  # any digit but the answer
         self.slots = [Slot(session, place) for place in range(len(SIDES))]
         for side, slot in enumerate(self.slots):
-            slot.bars.clicked.connect(partial(self._ask_why, side))
+            slot.bars.clicked.connect(partial(self._choose, side))
         self.digit = Label(kind="answer")
         self.digit.setAccessibleName("Answer")
         self.digit.setAlignment(CENTRE)
-        self.digit.setMinimumWidth(90)
-        self.digit.setFixedHeight(112)
+        self.digit.setMinimumWidth(56)
+        self.digit.setFixedHeight(3 * SIDE)
         self.headline, self.detail = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
-        self.disagreement = ElidedLabel("≠  The models disagree", "warning")
-        self.model_input = DigitView("The image that the models got")
+        self.disagreement = ElidedLabel(kind="warning")
+        self.model_input = DigitView("The image that the models got", 3 * SIDE)
         self.model_input.setToolTip("The exact 28×28 image that the models got")
-        self.why = WhyPanel(session)
-        self.why.setFixedHeight(184)
-        caption = Label("What the\nmodels see", "muted")
-        caption.setAlignment(RIGHT)
+        self.why, self.caption = WhyPanel(session), Label(kind="muted")
+        self.caption.setAlignment(RIGHT)
         words = column(STRETCH, self.headline, self.detail, self.disagreement, STRETCH, gap=2)
-        summary = Card(row(self.digit, (words, 1), row(caption, self.model_input), gap=MARGIN))
-        bars = Card(row(*((slot, 1) for slot in self.slots), gap=2 * MARGIN))
-        self.setLayout(column(summary, (bars, 1), self.why, gap=12))
+        summary = Card(row(self.digit, (words, 1), row(self.caption, self.model_input), gap=MARGIN))
+        bars = Card(row(*((slot, 1) for slot in self.slots), gap=MARGIN + 8))
+        self.setLayout(column(summary, (bars, 1), (self.why, 2), gap=12))
+        for card in (summary, bars):
+            card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+            self.why.enlarge.toggled.connect(card.setHidden)
+        self._state.changes_changed.connect(self._describe_input)
+        self._describe_input()
+
+    def _describe_input(self) -> None:
+        self.caption.setText(
+            "Changed, to\nfool them" if self._state.is_altered else "What the\nmodels see"
+        )
 
     def show_nothing(self, headline: str, detail: str) -> None:
-        self._shown, self._asked = None, (self._asked[0], None)
+        self._shown, self._asked = None, None
         self._say("–", headline, detail, certain=False)
         self.disagreement.hide()
         self.model_input.show_image(None)
@@ -109,7 +124,7 @@ class AnswerPanel(QWidget):
         text, count, sure = reading.text(), len(reading.writing.digits), percent(left.confidence, 1)
         large = text if len(text) <= LONGEST_LARGE and "\n" not in text else str(left.digit)
         opinion = "agrees" if left.digit == right.digit else f"reads {right.digit}"
-        headline = f"The {first} is {sure} sure"
+        headline = f"{first[0].upper()}{first[1:]}: {sure} sure"
         detail = f"The {second} {opinion}, at {percent(right.confidence, 1)}."
         if count > 1:
             headline = f"{count} digits" if large == text else text.replace("\n", " / ")
@@ -119,11 +134,14 @@ class AnswerPanel(QWidget):
         elif doubtful:
             headline, detail = "Not sure this is a digit", f"The best guess is {left.digit}."
         self._say(large, headline, detail, certain=not doubtful)
-        self.disagreement.setVisible(text != reading.text(1))
-        self.model_input.show_image(reading.writing.digits[place].image)
+        differ = np.flatnonzero(np.not_equal(*(each.argmax(axis=1) for each in reading.opinions)))
+        where = f" on box {listed([str(n + 1) for n in differ])}" * (count > 1)
+        self.disagreement.setText(f"≠  The models disagree{where}")
+        self.disagreement.setVisible(bool(len(differ)))
+        self.model_input.show_image(reading.images[place])
         for slot, probabilities in zip(self.slots, reading.opinions, strict=True):
             slot.show_opinion(probabilities[place])
-        self._ask_why(*self._asked)
+        self._ask_why()
 
     def _say(self, large: str, headline: str, detail: str, certain: bool) -> None:
         self.digit.setText(large)
@@ -131,16 +149,16 @@ class AnswerPanel(QWidget):
         self.headline.setText(headline)
         self.detail.setText(detail)
 
-    def _ask_why(self, side: int, digit: int | None) -> None:
-        if not self._shown:
-            return
-        reading, place = self._shown
+    def _choose(self, side: int, digit: int) -> None:
+        self._asked = digit
+        self._state.ask_about(side)
+
+    def _ask_why(self) -> None:
+        assert self._shown
+        (reading, place), side = self._shown, self._state.side
         answer = Answer.of(reading.opinions[side][place]).digit
-        self._asked = (side, None if digit == answer else digit)
+        digit = answer if self._asked is None else self._asked
         for each, slot in enumerate(self.slots):
-            slot.bars.mark(digit if each == side else None)
-        self.why.explain(
-            self.slots[side].run,
-            reading.writing.digits[place].image,
-            answer if digit is None else digit,
-        )
+            slot.bars.mark(self._asked if each == side else None)
+        self._asked = None if digit == answer else digit
+        self.why.explain(self.slots[side].run, reading.images[place], digit)

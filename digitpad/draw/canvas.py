@@ -1,7 +1,7 @@
 """The 28×28 canvas."""
 
-from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
 from digitpad.draw.boxes import Frame
 from digitpad.state.history import History
@@ -13,6 +13,9 @@ from engine.arrays import SIDE
 
 
 class Canvas(InkSurface):
+    labelled = Signal(int)
+    entered = Signal()
+
     def __init__(self, history: History) -> None:
         super().__init__("Drawing canvas", history)
         self.frames: list[Frame] = []
@@ -29,6 +32,14 @@ class Canvas(InkSurface):
         if frames != self.frames:
             self.frames, self.boxes = frames, [frame.box for frame in frames]
             self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text() in list("0123456789"):
+            self.labelled.emit(int(event.text()))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
+        else:
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from digitpad.draw.answer import AnswerPanel
 from digitpad.draw.boxes import Frame
 from digitpad.draw.canvas import Canvas
+from digitpad.draw.teaching import TeachingBar
 from digitpad.state.session import Session
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
@@ -39,6 +40,7 @@ class DrawPage(QWidget):
         self.tools = PenTools(self.canvas, state.history)
         self.caption = ElidedLabel(HINT, "muted")
         self.caption.setAlignment(CENTRE)
+        self.teaching = TeachingBar(session, self.notice, self.caption.setText)
         self._rest = QTimer(self, singleShot=True, interval=DOUBT_MS)
         self.random_digit = command(
             self, "Show a Random &Test Digit", state.fetch_random, "R", "dice"
@@ -46,15 +48,20 @@ class DrawPage(QWidget):
         self.random_digit.setIconText("Random")
         self.previous = command(self, "Pre&vious Digit", lambda: state.select(state.place - 1), ",")
         self.next = command(self, "&Next Digit", lambda: state.select(state.place + 1), ".")
-        tools = row(self.tools.buttons(), STRETCH, tool_button(self.random_digit))
-        self._pad = Card(column(tools, (self.canvas, 1), self.caption, gap=10))
-        body = row(self._pad, (self.answer, 1), gap=MARGIN)
+        tools = row(self.tools.buttons(), STRETCH, dice := tool_button(self.random_digit))
+        for widget in (dice, self.teaching):  # they would keep the canvas wide
+            self.answer.why.enlarge.toggled.connect(widget.setHidden)
+        self._pad = Card(column(tools, (self.canvas, 1), self.caption, self.teaching, gap=8))
+        body = row((self._pad, 100), (self.answer, 1), gap=MARGIN)
         self.setLayout(column(self.notice, (body, 1), gap=MARGIN, margin=MARGIN))
 
         state.history.replaced.connect(self._rest.stop)
         state.history.changed.connect(self._describe)
         state.answered.connect(self._show)
-        state.answered.connect(self.notice.hide)
+        state.answered.connect(lambda: self.notice.hide() if self.notice.is_warning else None)
+        self.canvas.labelled.connect(self.teaching.keep)
+        self.canvas.entered.connect(self.teaching.keep_asked)
+        self.answer.why.enlarge.toggled.connect(self._share_room)
         state.failed.connect(self.notice.warn)
         self.canvas.pen_moved.connect(self._rest.start)
         self.canvas.box_clicked.connect(state.select)
@@ -67,7 +74,10 @@ class DrawPage(QWidget):
 
     @property
     def edit_groups(self) -> list[list[QAction]]:
-        return [*self.tools.groups, [self.random_digit, self.previous, self.next]]
+        return [
+            *self.tools.groups,
+            [self.random_digit, self.previous, self.next, self.answer.why.enlarge],
+        ]
 
     def copy(self) -> None:
         if text := self._state.reading.text():
@@ -80,9 +90,13 @@ class DrawPage(QWidget):
         super().setVisible(visible)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # The card hugs the square canvas, and the bars take the rest.
-        width = min(self.height() - 100, self.width() // 2)
-        self._pad.setFixedWidth(max(width, self._pad.minimumSizeHint().width()))
+        self._share_room()
+
+    def _share_room(self) -> None:
+        # The card hugs the square canvas, and the models take the rest.
+        share = 0.25 if self.answer.why.enlarge.isChecked() else 0.42
+        width = min(self.height() - 136, int(self.width() * share))
+        self._pad.setMaximumWidth(max(width, self._pad.minimumSizeHint().width()))
 
     def _describe(self) -> None:
         text = HINT
@@ -96,10 +110,12 @@ class DrawPage(QWidget):
         digits = reading.writing.digits
         if not digits or not self.pen_is_active:
             self._doubtful = reading.writing.doubtful
+        answers = (each.argmax(axis=1).tolist() for each in reading.opinions)
+        tags = ["≠".join(map(str, dict.fromkeys(pair))) for pair in zip(*answers, strict=True)]
         frames = [
             Frame(
                 digit.box,
-                f"{reading.opinions[0][n].argmax()}{'?' * (digit.doubtful and self._doubtful)}",
+                tags[n] + "?" * (digit.doubtful and self._doubtful),
                 n == state.place,
             )
             for n, digit in enumerate(digits)

@@ -1,5 +1,7 @@
 """Shows small arrays of numbers as colour."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
@@ -24,10 +26,19 @@ def evidence_colours(image: Images, evidence: NDArray[np.float32]) -> Colours:
     return colours.astype(np.uint8)
 
 
-def mosaic_colours(mosaic: NDArray[np.float32], colour: QColor) -> Colours:
-    colours = _blend(_rgba(PAPER), colour, np.nan_to_num(mosaic) ** 0.6)
-    colours[np.isnan(mosaic)] = 0
+def weight_colours(weights: NDArray[np.float32]) -> Colours:
+    colours = _blend(_blend(_rgba(PAPER), FOR, weights.clip(0)), AGAINST, (-weights).clip(0))
     return colours.astype(np.uint8)
+
+
+@cache
+def glow(colour: str) -> NDArray[np.uint32]:
+    """Return a pixel for each strength of a unit: from the paper, through a colour, to white."""
+    strength = (np.arange(256) / 255) ** 0.6
+    colours = _blend(
+        _blend(_rgba(PAPER), colour, (1.5 * strength).clip(0, 1)), "white", strength**4
+    )
+    return np.asarray(colours.astype(np.uint32) @ (2**16, 2**8, 1, 2**24), np.uint32)
 
 
 def _rgba(colour: str | QColor) -> NDArray[np.float64]:
@@ -59,4 +70,5 @@ class ShadeView(QWidget):
         zoom = (int(zoom) or zoom) / ratio  # whole device pixels, where there is room
         with QPainter(self) as painter:
             size = (self.image.width() * zoom, self.image.height() * zoom)
-            painter.drawImage(QRectF(0, 0, *size), self.image)
+            corner = ((self.width() - size[0]) // 2, (self.height() - size[1]) // 2)
+            painter.drawImage(QRectF(*corner, *size), self.image)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLayout, QLineEdit, QWidget
 
 from digitpad.export.summary import ExportSummary
 from digitpad.state.session import Session
@@ -28,6 +28,7 @@ from engine.runs.run import Run
 
 class ExportDialog(QDialog):
     training_wanted = Signal(object)  # with the train.csv beside the test file, or None
+    log_wanted = Signal()
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
@@ -54,6 +55,8 @@ class ExportDialog(QDialog):
             field.setAccessibleName(title)
             field.textChanged.connect(self._enable)
             fields[title] = row((field, 1), button("Browse…", browse))
+        self.probabilities = QCheckBox("Also write the ten probabilities, in a file beside it")
+        fields[""] = self.probabilities
         self._form = holder(form(fields))
         heading = Label("Export a Kaggle submission", "title")
         buttons = row((self.bar, 100), STRETCH, button("Close", self.reject), self.export)
@@ -146,8 +149,13 @@ class ExportDialog(QDialog):
             return
         run, test, session = self.picker.run, _path(self.test), self._session
         assert run
+        also = (
+            output.with_name(f"{output.stem}-probabilities.csv")
+            if self.probabilities.isChecked()
+            else None
+        )
         self._slot.start(
-            Submit(run, TableFile(test, "test"), output, allow_seen, session.device.choice)
+            Submit(run, TableFile(test, "test"), output, allow_seen, session.device.choice, also)
         )
         self.notice.hide()
         self.summary.hide()
@@ -164,6 +172,7 @@ class ExportDialog(QDialog):
             f"Wrote {counted(submitted.rows, 'row')} to {submitted.file.name} "
             f"with {submitted.run.record.name}. " + sentences.expectation(submitted),
             ("Open the folder", lambda: QDesktopServices.openUrl(folder)),
+            ("Note its score", self.log_wanted.emit),
         )
         self.summary.fill(lambda view: view.show_submitted(submitted))
         self.summary.show()

@@ -6,10 +6,12 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from digitpad.reading.cells import CellsView
+from digitpad.state.pages import Cell
 from digitpad.state.session import Session
 from digitpad.text import spreadsheet
 from digitpad.text.wording import counted
 from digitpad.widgets.gallery import Gallery
+from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
     STRETCH,
     Card,
@@ -42,16 +44,28 @@ class ResultsPanel(Card):
         self.digits.setToolTip("Double-click a digit to see why it was read so.")
         self.copy = command(self, "&Copy", self._copy)
         self.save = command(self, "&Save the Numbers…", self._save, "Ctrl+S")
+        self.notice = Notice()
+        self.keep = button("Keep as samples", lambda: self._keep(self._pages.current.cells()))
+        self.keep.setToolTip("Keep every digit that is not doubtful, to teach a model with.")
         self.buttons = row(
-            button("Copy", self._copy), STRETCH, button("Save as CSV…", self._save, "primary")
+            button("Copy", self._copy),
+            self.keep,
+            STRETCH,
+            button("Save as CSV…", self._save, "primary"),
         )
         self.whole = Placeholder(
-            holder(column(self.summary, self.hint, (self.table, 1), self.digits, self.buttons))
+            holder(
+                column(
+                    self.summary, self.hint, (self.table, 1), self.notice, self.digits, self.buttons
+                )
+            )
         )
         self.fill(column(self.whole))
         self.digits.opened.connect(lambda example: session.example_opened.emit(example, None))
         for signal in (self._pages.shown, self._pages.corrected):
             signal.connect(self._show)
+        self._pages.shown.connect(self.notice.hide)
+        self._pages.corrected.connect(self._offer)
         self._pages.selected.connect(self._show_digits)
         self._show()
 
@@ -88,6 +102,20 @@ class ResultsPanel(Card):
         self.digits.show_list(
             [Example(sheet.name, None, each.image, None, each.probabilities) for each in digits]
         )
+
+    def _offer(self, cell: Cell) -> None:
+        self.notice.hide()
+        number, text = self._pages.current.number(cell), self._pages.current.text(cell)
+        if number and number.text != text and self._pages.samples([cell]):
+            keep = ("Keep", lambda: self._keep([cell]))
+            self.notice.inform(f"Keep the digits of {text}, to teach a model?", keep)
+
+    def _keep(self, cells: list[Cell]) -> None:
+        samples = self._session.samples
+        with self.notice.reporting():
+            kept, collection = samples.keep(self._pages.samples(cells)), samples.collection
+            undo = ("Undo", lambda: samples.undo(collection))
+            self.notice.inform(f"Kept {counted(kept, 'new digit')} in {collection.name}.", undo)
 
     def _copy(self) -> None:
         if rows := self.table.selected_rows():

@@ -7,6 +7,7 @@ from digitpad.results.compare import Compare
 from digitpad.results.curves import Curves
 from digitpad.results.mistakes import Mistakes
 from digitpad.results.model import ModelView
+from digitpad.results.robustness import RobustnessView
 from digitpad.results.rows_picker import RowsPicker
 from digitpad.results.scores import ScoresView
 from digitpad.state.runs import LIVE
@@ -15,21 +16,33 @@ from digitpad.text import sentences, wording
 from digitpad.text.wording import counted, duration
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Remedy
-from digitpad.widgets.parts import RIGHT, Card, ElidedLabel, Label, button_for, column, holder, row
+from digitpad.widgets.parts import (
+    RIGHT,
+    Card,
+    ElidedLabel,
+    Label,
+    button,
+    button_for,
+    column,
+    holder,
+    row,
+)
 from digitpad.widgets.views import Placeholder, tab_widget
 from engine.api.scoring import Evaluation
 from engine.data.source import Mnist
 from engine.errors import DigitpadError
+from engine.plans.settings import Settings
 from engine.progress import CurvePoint, Progress, best_epoch
 from engine.runs.run import Run
 
 
 class ResultsCard(Card):
     def __init__(
-        self, session: Session, start: QAction, use: QAction, refit: QAction, export: QAction
+        self, session: Session, use: QAction, refit: QAction, combine: QAction, export: QAction
     ) -> None:
         super().__init__()
-        self._session, self._start = session, start
+        self._session = session
+        self._advice: tuple[Settings, str, object] | None = None
         self._final_point: CurvePoint | None = None
         self.title, self.detail = ElidedLabel(kind="title"), ElidedLabel(kind="muted")
         self.score, self.score_kind = Label(kind="figure"), Label(kind="muted")
@@ -38,15 +51,19 @@ class ResultsCard(Card):
         self.mistakes = Lazy(lambda: Mistakes(session))
         self.compare = Lazy(lambda: Compare(session))
         self._scored = [Placeholder(view) for view in (self.mistakes, self.scores)]
-        self._finished = [Placeholder(view) for view in (self.model, self.compare)]
-        self.diagnosis = Label(wrap=True)
-        curves = holder(column((self.curves, 1), self.diagnosis))
-        titles = ("Curves", "Mistakes", "Scores", "Model", "Compare")
-        self.tabs = tab_widget(
-            dict(zip(titles, [curves, *self._scored, *self._finished], strict=True))
-        )
+        self.robustness = Lazy(lambda: RobustnessView(session))
+        self._finished = [Placeholder(view) for view in (self.model, self.compare, self.robustness)]
+        self.diagnosis, self.advice = Label(wrap=True), button("Set it", self._take_advice)
+        self.advice.setToolTip("Take this run's settings for the next training, with that change.")
+        self.replay = button("Watch it learn", self._replay)
+        below = row((self.diagnosis, 1), self.advice, self.replay)
+        self._curves = Placeholder(holder(column((self.curves, 1), below)))
+        titles = ("Curves", "Mistakes", "Scores", "Model", "Compare", "Robustness")
+        views = [self._curves, *self._scored, *self._finished]
+        self.tabs = tab_widget(dict(zip(titles, views, strict=True)))
+        self.tabs.setProperty("kind", "tight")
         self.tabs.setCornerWidget(corner := holder(row(self.scored_on)))
-        corner.setContentsMargins(0, 3, 0, 0)  # Qt sets a corner a little above the tabs' top
+        corner.setContentsMargins(0, 0, 0, 1)
 
         names, score = (
             column(self.title, self.detail, gap=0),
@@ -56,12 +73,10 @@ class ResultsCard(Card):
             layout.setAlignment(Qt.AlignmentFlag.AlignBottom)
         for label in (self.score, self.score_kind):
             label.setAlignment(RIGHT)
-        buttons = row(
-            button_for(use, "Use on the Draw tab"),
-            button_for(refit, "Refit on all rows"),
-            (self.scope, 1),
-            button_for(export, "Export submission…", "primary"),
-        )
+        self._refit, self._combine = button_for(refit, "Refit on all rows"), button_for(combine, "")
+        self._export = button_for(export, "Export submission…", "primary")
+        using = button_for(use, "Use on the Draw tab")
+        buttons = row(using, self._refit, self._combine, (self.scope, 1), self._export)
         self._whole = Placeholder(holder(column(row((names, 1), score), (self.tabs, 1), buttons)))
         self.fill(column(self._whole))
 
@@ -73,6 +88,11 @@ class ResultsCard(Card):
         self._show_selected()
 
     def _show_selected(self) -> None:
+        runs = self._session.runs.all_selected
+        self._combine.setText(f"Combine {len(runs)} runs")
+        self._combine.setVisible(len(runs) > 1)
+        self._refit.setVisible(len(runs) < 2)
+        self._export.setVisible(not (runs and runs[0].builtin))  # it would be refused
         if self._session.runs.key == LIVE:
             self._show_live()
         elif run := self._session.runs.selected:
@@ -81,11 +101,17 @@ class ResultsCard(Card):
             except DigitpadError as error:
                 self._whole.say(str(error))
         else:
-            self._show_nothing()
+            self._whole.say("Train a model to see its curves and its mistakes here.")
 
-    def _show_nothing(self) -> None:
-        sentence = "Train a model to see its curves and its mistakes here."
-        self._whole.say(sentence, ("Start training", self._start.trigger))
+    def _take_advice(self) -> None:
+        if self._advice:
+            self._session.choices.follow(*self._advice)
+
+    def _replay(self) -> None:
+        canvas, run = self._session.canvas, self._session.runs.selected
+        canvas.use(run) if run else canvas.choose(canvas.side, LIVE)
+        canvas.go_to(0 if run else None)
+        self._session.canvas_wanted.emit()
 
     def _show_live(self) -> None:
         live, history = self._session.training.live, self._session.training.history
@@ -95,12 +121,20 @@ class ResultsCard(Card):
         accuracy = history[-1].validation_accuracy if history else None
         self._show_heading(
             live.name,
-            ["Training", live.data.name, live.device],
+            [
+                "Training",
+                *[f"fold {live.fold + 1} of {settings.folds}"] * (settings.folds > 1),
+                live.data.name,
+                live.device,
+            ],
             accuracy,
             f"so far, on {counted(live.validation_rows, 'row')}",
         )
         self.curves.fill(lambda view: view.show_history(history, settings.epochs, settings.model))
+        self._curves.reveal()
         self.diagnosis.clear()
+        self.advice.hide()
+        self.replay.show()
         self.scored_on.setEnabled(False)
         self.scope.clear()
         watch = ("Watch the curves", lambda: self.tabs.setCurrentIndex(0))
@@ -109,23 +143,41 @@ class ResultsCard(Card):
 
     def _show_run(self, run: Run) -> None:
         record, history = run.record, run.history()
-        assert record.plan
-        settings = record.plan.settings
-        kept = best_epoch(history) if record.plan.method.keep_best_epoch else None
-        self._final_point = next((at for at in history[::-1] if kept in (None, at.epoch)), None)
-        epochs = counted(settings.epochs, "epoch")
-        if record.stopped and history:
-            epochs = f"stopped after {round(history[-1].epoch, 2):g} of {epochs}"
-        rows = (
-            f"{record.training_rows:,} rows of {record.data.name}" + " and styles" * settings.styles
-        )
-        facts = [rows, epochs, f"{duration(record.train_seconds)} on {record.device}"]
+        plan, self._final_point, kept = record.plan, None, None
+        facts = [f"{duration(record.train_seconds)} on {record.device}"]
+        if plan:
+            settings, kept = (
+                plan.settings,
+                best_epoch(history) if plan.method.keep_best_epoch else None,
+            )
+            self._final_point = next((at for at in history[::-1] if kept in (None, at.epoch)), None)
+            epochs = counted(settings.epochs, "epoch")
+            if record.stopped and history:
+                epochs = f"stopped after {round(history[-1].epoch, 2):g} of {epochs}"
+            rows = f"{record.training_rows:,} rows of {record.data.name}"
+            facts = [rows + " and styles" * settings.styles, epochs, *facts]
+            self.curves.fill(lambda view: view.show_history(history, settings.epochs, record.model))
+            found = run.diagnosis()
+            self._advice = (
+                (settings, found.setting, found.value) if found and found.setting else None
+            )
+            self.diagnosis.setText(sentences.diagnosis(found) if found else "")
+            self.advice.setVisible(bool(self._advice))
+            self.replay.setVisible(bool(record.snapshots))
+            self._curves.reveal()
+        else:
+            facts.insert(0, record.origin.capitalize())
+            averaged = f"It averages {len(record.parents)} runs, so it has no curves of its own."
+            scores = ("See its scores", lambda: self.tabs.setCurrentIndex(2))
+            self._curves.say(sentences.lesson(record.lesson) if record.lesson else averaged, scores)
         whose = "of its parent run, " if record.refit_of else f"at epoch {kept}, " if kept else ""
-        whose += f"on {counted(record.validation_rows, 'row')}"
-        found = run.diagnosis()
-        self.diagnosis.setText(sentences.diagnosis(found) if found else "")
-        self._show_heading(record.name, facts, record.validation_accuracy, whose)
-        self.curves.fill(lambda view: view.show_history(history, settings.epochs, settings.model))
+        note = f"{whose}on {counted(record.validation_rows, 'row')}" + ", out of fold" * (
+            record.folds > 1
+        )
+        self._show_heading(record.name, facts, record.validation_accuracy, note)
+        if record.test_score:
+            self.score.setText(wording.share(record.test_score[0]))
+            self.score_kind.setText(f"accuracy on {record.test_score[1]:,} test rows")
         self.model.fill(lambda view: view.show_run(run))
         self.scored_on.setEnabled(True)
         self._show_scoring()
@@ -138,7 +190,7 @@ class ResultsCard(Card):
         self._fill_compare()
         match outcome := scoring.outcome:
             case Progress():
-                if not outcome.fraction and self.tabs.currentIndex() in (0, 3):
+                if scoring.source and not outcome.fraction and self.tabs.currentIndex() in (0, 3):
                     self.tabs.setCurrentIndex(2)  # the tab in view would have nothing to show
                 cancel = ("Cancel", lambda: scoring.choose(None))
                 self._show_no_scores(f"Scoring… {outcome.fraction:.0%}", cancel)
@@ -151,16 +203,18 @@ class ResultsCard(Card):
                     "This run has no rows of its own to validate on.",
                     ("Score it on MNIST's test set", lambda: scoring.choose(Mnist("test"))),
                 )
-            case Evaluation(predictions, scores) if run and scores:
+            case Evaluation(scores=scores) if run and scores:
                 self.scope.setText(sentences.scope(outcome) if scoring.source else "")
-                self.mistakes.fill(lambda view: view.show_run(run, predictions))
+                self.mistakes.fill(lambda view: view.show_run(run, outcome))
                 self.scores.fill(lambda view: view.show_scores(scores, self._final_point))
                 for view in self._scored:
                     view.reveal()
 
     def _fill_compare(self) -> None:
         if run := self._session.runs.selected:
-            self.compare.fill(lambda view: view.show_run(run, self._session.scoring.source))
+            runs, source = self._session.runs.all_selected, self._session.scoring.source
+            self.compare.fill(lambda view: view.show_run(run, source))
+            self.robustness.fill(lambda view: view.show_runs(runs, source))
 
     def _show_no_scores(self, sentence: str, remedy: Remedy) -> None:
         self.scope.clear()

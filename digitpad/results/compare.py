@@ -1,13 +1,13 @@
 """The selected run beside others: curves, settings, and head to head."""
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from digitpad.results.curves import Curves, Series
 from digitpad.results.head_to_head import HeadToHead
 from digitpad.state.session import Session
 from digitpad.text import tables
 from digitpad.widgets.lazy import Lazy
-from digitpad.widgets.parts import ElidedLabel, column, menu_text, row
+from digitpad.widgets.parts import ElidedLabel, column, menu_button, menu_text, row
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.views import Switch
 from engine.data.source import Source
@@ -24,10 +24,8 @@ class Compare(QWidget):
         self._shown: object = None
         self._others: list[str] = []  # ids
         self._source: Source | None = None
-        self.menu, self.names = QMenu(self), ElidedLabel(kind="muted")
-        self.menu.aboutToShow.connect(self._list_runs)
-        chooser = QPushButton("Compare with")
-        chooser.setMenu(self.menu)
+        chooser = menu_button("Compare with", self._list_runs)
+        self.menu, self.names = chooser.menu(), ElidedLabel(kind="muted")
         self.curves, self.head_to_head = Lazy(Curves), Lazy(lambda: HeadToHead(session))
         self.settings = Lazy(lambda: TablePanel("Settings that differ"))
         self.switch = Switch(
@@ -37,8 +35,10 @@ class Compare(QWidget):
         self.setLayout(column(above, (self.switch, 1)))
 
     def show_run(self, run: Run, source: Source | None) -> None:
-        if (shown := (run, source, self._session.runs.all)) == self._shown:
+        runs = self._session.runs
+        if (shown := (run, source, runs.all, runs.also)) == self._shown:
             return
+        self._others = list(runs.also) or self._others
         self._run, self._source, self._shown = run, source, shown
         if len(self._runs()) == 1:
             self._others = [
@@ -50,11 +50,10 @@ class Compare(QWidget):
         chosen = set(self._others) - {self._run.id}
         return [self._run, *(run for run in self._session.runs.all if run.id in chosen)]
 
-    def _list_runs(self) -> None:
-        self.menu.clear()
+    def _list_runs(self, menu: QMenu) -> None:
         for run in self._session.runs.all:
             if run.id != self._run.id:
-                action = self.menu.addAction(menu_text(run.record.name))
+                action = menu.addAction(menu_text(run.record.name))
                 action.setCheckable(True)
                 action.setChecked(run.id in self._others)
                 action.triggered.connect(lambda _=False, key=run.id: self._toggle(key))
@@ -83,6 +82,6 @@ def _series(run: Run, earlier: list[Run]) -> Series:
     """A run keeps its model's colour, and takes the next free style of line."""
     record, model = run.record, run.record.model
     style = sum(other.record.model == model for other in earlier)
-    if record.plan and record.plan.settings.validation:
+    if not record.plan or record.plan.settings.validation or record.folds > 1:
         return Series(record.name, "validation", run.history(), model, style)
     return Series(f"{record.name[:18]} (training)", "training", run.history(), model, style)

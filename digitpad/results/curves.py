@@ -123,7 +123,7 @@ class CurvePlot(Chart):
             curve.setData(list(epochs), own)
         low, high = min(heights, default=0), max(heights, default=0)
         slack = max(0.12, (0.9 - (high - low)) / 2)  # at least two ticks are always in view
-        self.item.setYRange(low - slack, high + slack, padding=0)
+        self.item.setYRange(max(low - slack, self._scale.height(0) - 0.04), high + slack, padding=0)
         self.read_out(None)
 
 

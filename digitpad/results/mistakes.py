@@ -7,11 +7,13 @@ from digitpad.results.confusion import ConfusionMatrix
 from digitpad.state.session import Session
 from digitpad.text import tables
 from digitpad.text.wording import counted
+from digitpad.widgets.edit_bar import EditBar
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, ElidedLabel, choice, column, row
 from digitpad.widgets.saving import csv_button, png_button
 from engine.analysis.predictions import Predictions, shares
+from engine.api.scoring import Evaluation
 from engine.runs.run import Run
 
 
@@ -37,16 +39,21 @@ class Mistakes(QWidget):
         axes = ElidedLabel("True digit down, predicted digit across", "muted")
         left = column(row((self.units, 1), *saves, gap=2), axes, (self.matrix, 1), gap=4)
         above = row((self.kind, 6), (self.order, 5), gap=6)
-        middle = column(above, self.summary, (self.gallery, 1), gap=4)
-        self.setLayout(row((left, 11), (middle, 10), self.inspector, gap=MARGIN))
+        middle = column(self.summary, (self.gallery, 1), gap=4)
+        right = column(above, (row((middle, 1), self.inspector, gap=MARGIN), 1), gap=6)
+        self._scoring, self.edits = session.scoring, EditBar(session, self.gallery)
+        body = row((left, 2), (right, 3), gap=MARGIN)
+        self.setLayout(column((body, 1), self.edits, gap=4))
 
         self.matrix.itemSelectionChanged.connect(self._follow_cell)
         self.kind.activated.connect(self._follow_kind)
         self.order.currentIndexChanged.connect(self._filter)
         self.units.currentIndexChanged.connect(self._fill_matrix)
 
-    def show_run(self, run: Run, predictions: Predictions) -> None:
-        self.inspector.run, self._predictions = run, predictions
+    def show_run(self, run: Run, evaluation: Evaluation) -> None:
+        self.inspector.run, self._predictions = run, evaluation.predictions
+        source = self._scoring.source
+        self.edits.follow(evaluation.data, source or run.record.source, None if source else run)
         self._fill_matrix()
         if self.kind.currentData() == "cell":
             self.kind.setCurrentIndex(0)

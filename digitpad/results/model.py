@@ -34,9 +34,17 @@ class ModelView(QWidget):
         members = sum(network.members for network in record.networks)
         weights = sum(map(weight_count, record.networks))
         kind = f"{members} networks like this one, averaged" if members > 1 else "One network"
+        if len(set(record.networks)) > 1:
+            kind = f"The first of {members} networks, averaged"
         self.layers.heading.setText(f"{kind}: {weights:,} weights")
         self.layers.show_table(tables.layers(record))
-        self.purpose.setText("Train it to the end" if record.stopped else "Train it again")
+        self.purpose.setText(
+            "Train it to the end"
+            if record.stopped
+            else "Train it again"
+            if record.plan
+            else "Make it again"
+        )
         self._show_command()
 
     def _show_command(self) -> None:

@@ -14,7 +14,8 @@ class RowsPicker(QComboBox):
         self._sources: list[Source | None] = [None, Mnist("test")]
         self.setAccessibleName("Rows to score on")
         self.setProperty("kind", "low")
-        self.setFixedWidth(200)
+        self.setFixedWidth(164)
+        self.view().setMinimumWidth(220)
         self.activated.connect(self._choose)
         scoring.changed.connect(self._show)
         self.addItems(["On validation rows", "On MNIST's test set", "On another table…"])

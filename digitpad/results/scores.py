@@ -1,22 +1,19 @@
-"""A run's figures, with a word on how to read them."""
+"""A run's figures."""
 
 from PySide6.QtWidgets import QWidget
 
 from digitpad.text import tables, wording
-from digitpad.widgets.parts import MARGIN, Label, Tile, column, row, scrolling
+from digitpad.widgets.parts import MARGIN, Tile, column, row, scrolling
 from digitpad.widgets.table import TablePanel
 from engine.analysis.answers import percent
 from engine.analysis.scores import Scores
 from engine.progress import CurvePoint
 
-NOTES = {
-    "Accuracy or loss?": "Accuracy counts the right answers. Loss also weighs how sure the model "
-    "was, so it can still fall while accuracy stands still.",
-    "Precision or recall?": "Precision: of the images read as 7, the share that are. Recall: of "
-    "the real 7s, the share found. F1 balances the two.",
-    "Training below validation?": "Under augmentation the model trains on warped digits, which "
-    "are harder than the clean ones it is scored on.",
-}
+LOSS_TIP = "Loss also weighs how sure the model was, so it can fall while accuracy stands still."
+DIGITS_TIP = (
+    "Precision: of the images read as 7, the share that are.\n"
+    "Recall: of the real 7s, the share found. F1 balances the two."
+)
 
 
 class ScoresView(QWidget):
@@ -28,11 +25,9 @@ class ScoresView(QWidget):
         self.digits.view.setMinimumHeight(11 * (self.fontMetrics().height() + 5) + 4)
         tiles = row((self.accuracy, 4), (self.loss, 3), (self.kappa, 3), (self.training, 3))
         tables = row((self.digits, 2), (self.pairs, 1), gap=2 * MARGIN)
-        notes = (
-            (column(Label(title, "heading"), Label(text, "muted", wrap=True), None, gap=0), 1)
-            for title, text in NOTES.items()
-        )
-        self.setLayout(column(scrolling(column(tiles, (tables, 1), row(*notes, gap=MARGIN)))))
+        self.loss.setToolTip(LOSS_TIP)
+        self.digits.setToolTip(DIGITS_TIP)
+        self.setLayout(column(scrolling(column(tiles, (tables, 1), gap=MARGIN))))
 
     def show_scores(self, scores: Scores, point: CurvePoint | None) -> None:
         interval = f"95% interval {wording.span(scores.interval)}"

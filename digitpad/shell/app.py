@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 from digitpad.shell.crash_dialog import CrashDialog
 from digitpad.shell.window import Window
 from digitpad.state.session import Session
-from digitpad.widgets import theme
 from digitpad.widgets.lazy import build_when_idle
 from digitpad.workers.processes import Workers
 from engine.runs.store import Store
@@ -19,7 +18,7 @@ def configure(application: QApplication) -> None:
     application.setApplicationName("Digitpad")
     # Qt would merge the pointer's moves while the window is busy, and a stroke lose its corners.
     application.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
-    theme.follow_system(application)
+    application.setStyle("Fusion")
 
 
 def open_window(application: QApplication, workers: Workers) -> Window:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
 from digitpad.draw.page import DrawPage
 from digitpad.reading.page import ReadPage
 from digitpad.shell import help as boxes
+from digitpad.shell.looks import Looks
 from digitpad.state.session import Session
 from digitpad.train.page import TrainPage
 from digitpad.widgets.notice import Remedy
@@ -35,12 +36,13 @@ class Menus(QObject):
             QMenu("Re&store a Deleted Run", window),
         )
         leave = command(self, "&Quit", window.close, "Ctrl+Q")
+        self.submissions = command(self, "Su&bmissions…", lambda: None)
         opening = [train.open_table, train.open_folder, self.recent.menuAction(), train.use_mnist]
         self._add(
             "&File",
             opening,
             [read.browse, read.browse_folder, read.results.save],
-            [train.export],
+            [train.export, self.submissions, train.export_model],
             [leave],
         ).aboutToShow.connect(self._list_recent)
         self._tabs = tabs
@@ -52,24 +54,26 @@ class Menus(QObject):
         self._fill_edit()
         self._add("&Training", [train.start, train.pause, train.stop])
         keeping = [train.rename, train.delete, self.deleted.menuAction(), train.empty_trash]
-        self._add("&Run", [train.use, train.refit], keeping, [train.add]).aboutToShow.connect(
-            self._list_deleted
-        )
+        self._add(
+            "&Run", [train.use, train.refit, train.combine], keeping, [train.add]
+        ).aboutToShow.connect(self._list_deleted)
         pages = [
             command(self, f"&{name}", partial(tabs.setCurrentIndex, place), f"Ctrl+{place + 1}")
             for place, name in enumerate(map(tabs.tabText, range(tabs.count())))
         ]
         pages[-1].setText("D&ata")
-        self._add("&View", pages)
+        self.looks = Looks(window, session.preferences)
+        self._add("&View", pages, *self.looks.groups)
+        guide = command(self, "User &Guide", lambda: boxes.show_guide(window), "F1")
         shortcuts = command(
-            self, "&Keyboard Shortcuts", lambda: boxes.show_shortcuts(window, self._all), "F1"
+            self, "&Keyboard Shortcuts", lambda: boxes.show_shortcuts(window, self._all), "Ctrl+/"
         )
         about = command(
             self,
             "&About Digitpad",
             lambda: boxes.show_about(window, session.store, session.device.found),
         )
-        self._add("&Help", [shortcuts, about])
+        self._add("&Help", [guide, shortcuts, about])
 
     def _add(self, title: str, *groups: Iterable[QAction]) -> QMenu:
         self._all.append(menu := self._window.menuBar().addMenu(title))

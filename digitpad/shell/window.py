@@ -1,5 +1,6 @@
 """The main window: its tabs, and what passes between them."""
 
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize
@@ -9,16 +10,21 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget
 from digitpad.data.page import DataPage
 from digitpad.draw.page import DrawPage
 from digitpad.export.dialog import ExportDialog
+from digitpad.export.log import LogDialog
+from digitpad.export.model import ModelDialog
 from digitpad.reading.page import ReadPage
+from digitpad.shell import looks
 from digitpad.shell.menus import Menus
 from digitpad.shell.pasting import paths_in, pictures_in
+from digitpad.state.runs import LIVE
 from digitpad.state.session import Session
 from digitpad.train.page import TrainPage
 from digitpad.widgets import theme
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.lazy import Lazy
 from engine.analysis.examples import Example
-from engine.data.source import TableFile
+from engine.data.locating import digit_folders
+from engine.data.source import Source, TableFile
 from engine.runs.run import Run
 
 QUIT_QUESTIONS = (
@@ -31,6 +37,7 @@ QUIT_QUESTIONS = (
 
 class Window(QMainWindow):
     def __init__(self, session: Session) -> None:
+        looks.restore(session.preferences)
         super().__init__()
         self.session = session
         session.setParent(self)
@@ -63,21 +70,36 @@ class Window(QMainWindow):
         self.train.run_used.connect(self._draw_with)
         self.train.export_requested.connect(self._export)
         self.train.attention_needed.connect(self._show_train)
-        self.session.training.began.connect(self._show_train)
+        self.train.start.triggered.connect(self._watch_training)
+        self.train.refit.triggered.connect(self._watch_training)
         self.session.training.failed.connect(self._stay_open)  # so that the reason is seen
         self.session.training.state_changed.connect(self._quit_if_saved)
+        self.train.model_requested.connect(lambda: self.model_export.present())
+        self.export.log_wanted.connect(self.menus.submissions.trigger)
+        self.menus.submissions.triggered.connect(lambda: self.log.present())
+        session.canvas_wanted.connect(self._show_draw)
+        session.table_wanted.connect(self._browse)
         self.export.training_wanted.connect(self._train_on)
         session.example_opened.connect(self._open_example)
         session.table.reopen()
+
+    @cached_property
+    def model_export(self) -> ModelDialog:
+        return ModelDialog(self, self.session)
+
+    @cached_property
+    def log(self) -> LogDialog:
+        return LogDialog(self, self.session.store.notes)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(paths_in(event.mimeData())) or event.mimeData().hasImage())
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        if pictures := pictures_in(event.mimeData()):
+        paths = paths_in(event.mimeData())
+        if not any(map(digit_folders, paths)) and (pictures := pictures_in(event.mimeData())):
             self.session.pages.open(pictures)
-        elif paths := paths_in(event.mimeData()):
+        elif paths:
             # Kaggle's files are often dropped together.
             path = min(paths, key=lambda path: "train" not in path.name.lower())
             if self.tabs.currentWidget() is self.data:
@@ -122,6 +144,14 @@ class Window(QMainWindow):
     def _show_train(self) -> None:
         self.tabs.setCurrentWidget(self.train)
 
+    def _watch_training(self) -> None:
+        if self.tabs.currentWidget() is not self.draw or LIVE not in self.session.canvas.keys:
+            self._show_train()
+
+    def _browse(self, source: Source) -> None:
+        self.data.view.browse_rows(source)
+        self.tabs.setCurrentWidget(self.data)
+
     def _draw_with(self, run: Run) -> None:
         self.session.canvas.use(run)
         self._show_draw()
@@ -155,6 +185,7 @@ class Window(QMainWindow):
 
     def _stop_and_quit(self, problem: str) -> None:
         self._accepted.add(problem)
+        self.session.training.clear_queue()
         self.session.training.stop()
         self._quit_if_saved()
 

@@ -1,10 +1,13 @@
 """What the next training is to be: a model, a recipe, and any changes to it."""
 
 from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.state.device import Device
+from digitpad.state.edits import RowEdits
 from digitpad.state.preferences import Preferences
 from digitpad.state.table import TrainingTable
 from engine.api.training import Train
@@ -19,19 +22,25 @@ from engine.plans.settings import (
     parse_widths,
 )
 
+# These outlast a change of recipe, so that runs compare.
 COMPARABLE = (
     "seed",
     "split_seed",
     "validation",
-)  # these outlast a change of recipe, so that runs compare
+    "folds",
+    "rows",
+)
 
 
 class TrainingChoices(QObject):
     changed = Signal()
 
-    def __init__(self, table: TrainingTable, device: Device, preferences: Preferences) -> None:
+    def __init__(
+        self, table: TrainingTable, device: Device, edits: RowEdits, preferences: Preferences
+    ) -> None:
         super().__init__()
         self._table, self._device, self._preferences = table, device, preferences
+        self._edits, self.seeds = edits, 1
         self.model: Model = preferences.one_of("train/model", MODELS, Choices.model)
         self.recipe: RecipeName = preferences.one_of("train/recipe", RECIPE_NAMES, Choices.recipe)
         self.numbers: dict[str, float] = {}
@@ -47,11 +56,12 @@ class TrainingChoices(QObject):
 
     @property
     def customised(self) -> bool:
-        return bool(self.numbers or self.widths or self.styles)
+        return bool(self.numbers or self.widths or self.styles or self.seeds > 1)
 
     def usual(self) -> Settings:
+        rows = {"rows": int(self.numbers.get("rows", 0))}  # fewer rows get more epochs
         return (
-            Choices(self.model, self.recipe)
+            Choices(self.model, self.recipe, rows if rows["rows"] > 1 else {})
             .plan(self._table.summary, self._device.is_cuda)
             .settings
         )
@@ -66,7 +76,21 @@ class TrainingChoices(QObject):
         return choices
 
     def request(self) -> Train:
-        return Train(self._table.data, self.current(), self._device.choice)
+        choices = replace(self.current(), edits=self._edits.of(self._table.summary.fingerprint))
+        return Train(self._table.data, choices, self._device.choice, seeds=self.seeds)
+
+    def follow(self, settings: Settings, name: str, value: Any) -> None:
+        """Take a run's settings, with one of them changed."""
+        self.model, self.recipe, self.styles = settings.model, settings.recipe, settings.styles
+        self.numbers, wanted = {"rows": settings.rows}, asdict(settings) | {name: value}
+        usual = asdict(self.usual()) | {"rows": 0}
+        self.numbers = {each: wanted[each] for each in LIMITS if wanted[each] != usual[each]}
+        self.widths = ", ".join(map(str, wanted["widths"])) * (wanted["widths"] != usual["widths"])
+        self.changed.emit()
+
+    def set_seeds(self, seeds: float) -> None:
+        self.seeds = int(seeds)
+        self.changed.emit()
 
     def choose(self, model: Model, recipe: RecipeName) -> None:
         if (model, recipe) != (self.model, self.recipe):
@@ -87,7 +111,7 @@ class TrainingChoices(QObject):
         self.changed.emit()
 
     def reset(self) -> None:
-        self.numbers, self.widths, self.styles = {}, "", False
+        self.numbers, self.widths, self.styles, self.seeds = {}, "", False, 1
         self.changed.emit()
 
     def _save(self) -> None:

@@ -11,6 +11,8 @@ from engine.errors import DigitpadError
 from engine.progress import Progress
 from engine.runs.run import Run
 
+AT_ONCE = 15_000  # validation rows that the window can read without a stall
+
 
 class Scoring(QObject):
     changed = Signal()
@@ -29,7 +31,7 @@ class Scoring(QObject):
     def choose(self, source: Source | None) -> None:
         self.source = source
         self._slot.cancel()
-        if self._run and source:
+        if self._run and (source or self._run.record.validation_rows > AT_ONCE):
             self._slot.start(Evaluate(self._run, source, self._device.choice))
             return
         try:

@@ -1,5 +1,6 @@
 """The pad and the pictures on the Read tab, with what was read in each and the corrections."""
 
+import string
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from engine.api.pages import ListPages, Page, PageReading, Preview, ReadPage, Sh
 from engine.api.reading import ReadDrawing, Reading
 from engine.errors import DigitpadError
 from engine.ink.drawing import Drawing
+from engine.ink.samples import Sample, drawing_within
 from engine.ink.writing import Number, Writing
 
 PAD_ERASER = 2.5  # in the pad's units, as is the next
@@ -76,7 +78,7 @@ class Pages(QObject):
     opening = Signal()
     listed = Signal()  # the sheets, or how far they have been read
     shown = Signal()  # the current sheet, its picture or its writing
-    corrected = Signal()
+    corrected = Signal(object)  # with the cell
     selected = Signal()
     failed = Signal(object)
 
@@ -167,7 +169,7 @@ class Pages(QObject):
         sheet = self.current
         if text != sheet.text(cell) or sheet.is_doubtful(cell):
             sheet.corrections[sheet.key(cell)], self.unsaved = text, True
-            self.corrected.emit()
+            self.corrected.emit(cell)
 
     def select_doubtful(self, step: int = 1) -> bool:
         """Go to the next doubtful cell, here or on a later page, and say whether there is one."""
@@ -182,6 +184,20 @@ class Pages(QObject):
                 self.select(cell)
                 return True
         return False
+
+    def samples(self, cells: list[Cell]) -> list[Sample]:
+        """Return the digits of the cells that are settled, where each has ink of its own."""
+        sheet, samples = self.current, []
+        strokes = [] if sheet.page else self.history.drawing.pieces()
+        for cell in cells:
+            labels = [int(each) for each in sheet.text(cell) if each in string.digits]
+            number = sheet.number(cell)
+            if number and len(labels) == len(number.digits) and not sheet.is_doubtful(cell):
+                samples += [
+                    Sample(drawing_within(strokes, digit.box) or digit.image, label)
+                    for digit, label in zip(number.digits, labels, strict=True)
+                ]
+        return samples
 
     def results(self) -> list[tuple[str, list[list[str]]]]:
         """Return the name and rows of each sheet that has any."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.workers.slot import JobSlot
+from engine.api.deriving import Combine
 from engine.api.tables import EmptyTrash
 from engine.runs.run import Run
 from engine.runs.store import Store
@@ -16,11 +17,14 @@ class Runs(QObject):
     changed = Signal()
     selection_changed = Signal()  # also when the selected run itself has changed
 
-    def __init__(self, store: Store, emptying: JobSlot) -> None:
+    def __init__(self, store: Store, emptying: JobSlot, combining: JobSlot) -> None:
         super().__init__()
         self._store, self.emptying = store, emptying
         self.listing = store.listing()
         self.key = self._newest()
+        self.also: list[str] = []  # the other runs that are selected
+        self.combining, combining.doing = combining, "Combining"
+        combining.reported.connect(lambda run: self.refresh(run.id))
 
     @property
     def all(self) -> list[Run]:
@@ -30,18 +34,23 @@ class Runs(QObject):
     def selected(self) -> Run | None:
         return self.find(self.key)
 
+    @property
+    def all_selected(self) -> list[Run]:
+        return [run for key in (self.key, *self.also) if (run := self.find(key))]
+
     def find(self, key: str | None) -> Run | None:
         return next((run for run in self.all if run.id == key), None)
 
-    def select(self, key: str | None) -> None:
-        if key != self.key:
-            self.key = key
+    def select(self, key: str | None, *also: str) -> None:
+        if (key, list(also)) != (self.key, self.also):
+            self.key, self.also = key, list(also)
             self.selection_changed.emit()
 
     def refresh(self, select: str | None = None) -> None:
         before = (self.key, self.selected)
         listing, self.listing = self.listing, self._store.listing()
-        self.key = select or self.key
+        if select:
+            self.key, self.also = select, []
         if self.key not in (None, LIVE) and not self.selected:
             self.key = self._newest()
         if listing != self.listing:
@@ -67,6 +76,9 @@ class Runs(QObject):
     def add(self, folder: Path) -> None:
         self.refresh(self._store.add_copy(Run.open(folder)).id)
 
+    def combine(self) -> None:
+        self.combining.start(Combine(tuple(self.all_selected)))
+
     def deleted(self) -> list[Run]:
         return self._store.deleted()
 
@@ -74,4 +86,4 @@ class Runs(QObject):
         self.emptying.start(EmptyTrash())
 
     def _newest(self) -> str | None:
-        return next((run.id for run in self.all if not run.builtin), None)
+        return next((run.id for run in self.all), None)

@@ -5,11 +5,13 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.state.canvas import CanvasState
 from digitpad.state.choices import TrainingChoices
 from digitpad.state.device import Device
+from digitpad.state.edits import RowEdits
 from digitpad.state.estimates import Estimates
 from digitpad.state.evaluation import Scoring
 from digitpad.state.pages import Pages
 from digitpad.state.preferences import Preferences
 from digitpad.state.runs import Runs
+from digitpad.state.samples import Samples
 from digitpad.state.table import TrainingTable
 from digitpad.state.training import Training
 from digitpad.workers.processes import Worker, Workers
@@ -22,23 +24,29 @@ from engine.runs.store import Store
 
 class Session(QObject):
     example_opened = Signal(object, object)  # an example for the canvas, and its run or None
+    canvas_wanted = Signal()
+    table_wanted = Signal(object)  # a source, for the Data tab
+    training_wanted = Signal(object)  # a source, to train on as soon as it is open
 
     def __init__(self, store: Store, workers: Workers) -> None:
         super().__init__()
         self.store, self.workers = store, workers
         files, trainer = workers.files, workers.trainer
         self.preferences = Preferences(store.home)
-        self.runs = Runs(store, self.slot(files))
+        self.runs = Runs(store, self.slot(files), self.slot(files))
+        self.edits = RowEdits(store.notes, self.slot(files))
         self.table = TrainingTable(self.slot(files), self.preferences)
         self.device = Device(self.slot(trainer), self.preferences)
-        self.choices = TrainingChoices(self.table, self.device, self.preferences)
+        self.choices = TrainingChoices(self.table, self.device, self.edits, self.preferences)
         self.estimates = Estimates(self.slot(trainer))
         self.training = Training(self.slot(trainer), self.runs)
         self.scoring = Scoring(self.slot(files), self.runs, self.device)
         predictor = workers.predictor
         self.canvas = CanvasState(
-            self.slot(predictor), self.slot(predictor), self.runs, self.preferences
+            self.slot(predictor), self.slot(predictor), self.runs, self.training, self.preferences
         )
+        self.samples = Samples(store, self.slot(files), self.runs, self.canvas, self.preferences)
+        self.samples.changed.connect(lambda changed: self.table.reload(changed.source))
         self.pages = Pages(*map(self.slot, (files, files, files, predictor)))
         for part in vars(self).values():
             if isinstance(part, QObject):  # so that their timers and connections end with this

@@ -57,6 +57,10 @@ class TrainingTable(QObject):
     def open(self, path: Path) -> None:
         load(self.loading, TableFile(path.absolute()))
 
+    def reload(self, source: Source) -> None:
+        if source == self.source:
+            load(self.loading, source)
+
     def use_mnist(self) -> None:
         self.loading.cancel()
         self._settle(None)

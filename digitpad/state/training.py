@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.state.runs import LIVE, Runs
 from digitpad.workers.slot import JobSlot
 from digitpad.workers.transport import Command
-from engine.api.training import MakeRun, Started, TrainingEvent
+from engine.api.training import Live, MakeRun, Started, TrainingEvent
 from engine.progress import CurvePoint, Progress, TrainingProgress
 from engine.runs.run import Run
 
@@ -19,6 +19,7 @@ class Training(QObject):
     began = Signal()
     progressed = Signal(object)
     curve_grew = Signal()
+    moved_on = Signal()  # the weights of the run in training
     saved = Signal(object)
     failed = Signal(object)
 
@@ -28,6 +29,8 @@ class Training(QObject):
         self.state: State = "idle"
         self.live: Started | None = None
         self.history: list[CurvePoint] = []
+        self.moment: Live | None = None
+        self.queue: list[MakeRun] = []
         slot.reported.connect(self._receive)
         slot.progressed.connect(self._advance)
         slot.failed.connect(self.failed)
@@ -38,8 +41,17 @@ class Training(QObject):
         return self.state != "idle"
 
     def start(self, request: MakeRun) -> None:
-        self._slot.start(request)
-        self._become("running")
+        """Start now, or after the trainings that were asked for earlier."""
+        if self.active:
+            self.queue.append(request)
+            self.state_changed.emit()
+        else:
+            self._slot.start(request)
+            self._become("running")
+
+    def clear_queue(self) -> None:
+        self.queue.clear()
+        self.state_changed.emit()
 
     def toggle_pause(self) -> None:
         if self.state == "running":
@@ -67,19 +79,26 @@ class Training(QObject):
         match event:
             case Started():
                 self.live, self.history = event, []
-                self._runs.select(LIVE)
+                if not event.fold:
+                    self._runs.select(LIVE)
                 self.began.emit()
+            case Live():
+                self.moment = event
+                self.moved_on.emit()
             case CurvePoint():
                 self.history.append(event)
                 self.curve_grew.emit()
             case Run():
-                self.live = None
+                self.live = self.moment = None
                 self._runs.refresh(event.id if self._runs.key == LIVE else None)
                 self.saved.emit(event)
 
     def _finish(self) -> None:
-        self.live = None
+        self.live = self.moment = None
         self._runs.refresh()  # one that failed may have left its last epoch
         if self._runs.key == LIVE:
             self._runs.select_newest()
-        self._become("idle")
+        self.moved_on.emit()
+        if self.queue:
+            self._slot.start(self.queue.pop(0))
+        self._become("running" if self._slot.busy else "idle")

@@ -43,13 +43,17 @@ def _program() -> str:
 
 def _arguments(run: Run) -> list[str]:
     record = run.record
-    assert record.plan
+    if not record.plan:
+        source = record.lesson.source if record.lesson else None
+        styles = ["--styles"] * bool(record.lesson and record.lesson.styles)
+        verb = "teach" if record.lesson else "combine"
+        return [verb, *record.parents, *([str(source.path)] if source else []), *styles]
     words = ["train", *([str(record.source.path)] if isinstance(record.source, TableFile) else [])]
     for name, value in (asdict(record.plan.settings) | {"device": record.device_kind}).items():
         option = "--" + name.replace("_", "-")
         if isinstance(value, bool):
             words += [option] * value
-        elif value is not None:
+        elif (name, value) not in (("folds", 1), ("rows", 0)):
             words += [option, ",".join(map(str, value)) if name == "widths" else str(value)]
     return [*words, "--plan", str(run.folder)]
 

@@ -9,6 +9,7 @@ from engine.analysis.diagnosis import Diagnosis
 from engine.analysis.expectation import Withheld
 from engine.api.scoring import Evaluation, Submitted
 from engine.data.table import TableSummary
+from engine.runs.record import Lesson
 
 
 def scope(evaluation: Evaluation) -> str:
@@ -18,9 +19,28 @@ def scope(evaluation: Evaluation) -> str:
     if not rows:
         return f"No score: the run trained on all {seen} of {source}."
     left_out = f" Left out: {seen} that the run trained on." if evaluation.seen_rows else ""
-    return f"Scored on {counted(rows, 'row')} of {source}.{left_out}" + "".join(
-        f" {note}" for note in evaluation.notes
-    )
+    data, said = evaluation.data, [f"Scored on {counted(rows, 'row')} of {source}.{left_out}"]
+    if data.relabelled:
+        said.append(f"{counted(data.relabelled, 'relabelled row')} went by the first label.")
+    if data.dropped:
+        said.append(f"Left out: {counted(data.dropped, 'row')} dropped when it was saved.")
+    return " ".join((*said, *evaluation.notes))
+
+
+def edits_counted(relabelled: int, dropped: int) -> str:
+    counts = {"relabelled": relabelled, "dropped": dropped}
+    return listed([f"{counted(count, 'row')} {done}" for done, count in counts.items() if count])
+
+
+def lesson(taught: Lesson) -> str:
+    learnt = [f"{counted(taught.rows, 'sample')} of {taught.name}"] * bool(taught.rows)
+    said = f"It learnt {listed(learnt + ['common handwriting styles'] * taught.styles)}."
+    if taught.held_out:
+        return (
+            f"{said} Of {taught.held_out:,} others, it reads {taught.right_after:,} right, where "
+            f"its parent read {taught.right_before:,}."
+        )
+    return said + " With five of a digit, one is held out to show the gain." * bool(taught.rows)
 
 
 def verdict(comparison: Comparison, names: Sequence[str]) -> str:
@@ -56,6 +76,8 @@ def remarks(data: TableSummary, near_copies: int = 0) -> list[str]:
         f"There is no {missing}, so a model will never read one.": missing,
         "Some digits are far rarer than others, so training draws them more often.": data.lopsided,
         f"A split keeps its {near_copies:,} altered copies with their originals.": near_copies,
+        f"It was saved with edits: {edits_counted(data.relabelled, data.dropped)}. Scores go by "
+        "the first labels, and lack the dropped rows.": data.relabelled or data.dropped,
         f"No label was found. Ignored: {listed(data.ignored)}.": data.ignored and not data.labelled,
     }
     return [sentence for sentence, holds in said.items() if holds]

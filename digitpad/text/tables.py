@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import PurePath
 
 from digitpad.text.wording import share
+from engine.analysis.answers import percent
 from engine.analysis.scores import Scores
 from engine.analysis.survey import Survey
+from engine.api.robustness import Robustness
+from engine.ink.changes import CHANGES
 from engine.plans.settings import Settings
 from engine.plans.summary import steps_of
+from engine.runs.notes import Submission
 from engine.runs.record import Record
 
 
@@ -67,6 +73,29 @@ def differences(records: Sequence[Record]) -> Table:
         if len({each[name] for each in facts}) > 1
     ]
     return Table(["Setting", *(record.name for record in records)], rows)
+
+
+def submissions(entries: Sequence[Submission]) -> Table:
+    rows = [
+        [
+            PurePath(each.file).name,
+            each.run_name,
+            f"{datetime.fromisoformat(each.created).astimezone():%Y-%m-%d %H:%M}",
+            share(each.expected_accuracy),
+            "" if each.leaderboard is None else percent(each.leaderboard, 3),
+        ]
+        for each in entries
+    ]
+    return Table(["File", "Run", "Written", "Expected", "Leaderboard"], rows)
+
+
+def robustness(found: Robustness, names: Sequence[str]) -> Table:
+    rows = [
+        [CHANGES[first.change].title, CHANGES[first.change].text(first.amount)]
+        + [share(each.accuracy) for each in (first, *others)]
+        for first, *others in zip(*found.points, strict=True)
+    ]
+    return Table(["Change", "Amount", *names], rows)
 
 
 def oddities(survey: Survey) -> dict[str, int]:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 from digitpad.state.session import Session
 from digitpad.text.wording import duration
 from digitpad.train.advanced import Advanced
-from digitpad.widgets import theme
 from digitpad.widgets.parts import (
     GAP,
     choice,
@@ -59,15 +58,15 @@ class ChoicesForm(QWidget):
         for place, name in enumerate(RECIPE_NAMES):
             self.recipes.setItemData(place, RECIPE_TIPS[name], Qt.ItemDataRole.ToolTipRole)
         self.advanced = Advanced(session.choices)
-        self.advanced.hide()
-        self.fold = command(self, "Advanced", self._toggle_advanced, icon="right")
-        resetting = command(self, "Reset to the recipe", session.choices.reset)
-        self.reset = tool_button(resetting, kind="flat")
+        self.advanced.setParent(self, Qt.WindowType.Popup)  # in place, it would crowd the runs out
+        self.fold = command(self, "Advanced", self._open_advanced, icon="right")
+        self._opener = tool_button(self.fold, kind="flat")
+        self.reset = tool_button(command(self, "Reset", session.choices.reset), kind="flat")
 
         models = row(*self.models.buttons())
         fields = form({"Model": models, "Recipe": self.recipes, "Device": self.devices})
-        fold = row(tool_button(self.fold, kind="flat"), None, self.reset)
-        self.setLayout(column(fields, fold, self.advanced, gap=4))
+        fold = row(self._opener, None, self.reset)
+        self.setLayout(column(fields, fold, gap=4))
 
         self._show()
         self.models.idClicked.connect(self._choose)
@@ -129,6 +128,7 @@ class ChoicesForm(QWidget):
         view = self.devices.view()
         view.setMinimumWidth(min(640, view.sizeHintForColumn(0) + 2 * GAP))
 
-    def _toggle_advanced(self) -> None:
-        self.advanced.setHidden(not self.advanced.isHidden())
-        self.fold.setIcon(theme.icon("right" if self.advanced.isHidden() else "down"))
+    def _open_advanced(self) -> None:
+        self.advanced.move(self._opener.mapToGlobal(self._opener.rect().bottomLeft()))
+        self.advanced.show()
+        self.advanced.numbers["epochs"].setFocus()

@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from digitpad.results.card import ResultsCard
 from digitpad.state.session import Session
+from digitpad.state.table import load
 from digitpad.text.wording import counted
 from digitpad.train.choices import ChoicesForm
 from digitpad.train.run_list import RunList
 from digitpad.train.setup import SetupCard
 from digitpad.train.unsaved import UnsavedRuns
 from digitpad.widgets.dialogs import ask_for_table, confirm
+from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import (
     MARGIN,
@@ -29,39 +31,46 @@ from digitpad.widgets.parts import (
     tool_button,
 )
 from engine.api.training import Refit
+from engine.data.source import Mnist, Source
 from engine.errors import DigitpadError
 from engine.runs.drafts import UnsavedRunError
 from engine.runs.run import Run
 
-SIDE_WIDTH = 340
+SIDE_WIDTH = 310
 
 
 class TrainPage(QWidget):
     run_used = Signal(object)
     export_requested = Signal()
+    model_requested = Signal()
     attention_needed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._named: set[str] = set()  # the problems with runs that the user has been told of
+        self._wanted: Source | None = None  # the table to train on once it has loaded
         self.notice, self.choices, self.runs = Notice(), ChoicesForm(session), RunList(session)
         self.unsaved = UnsavedRuns(self.notice)
         self._make_commands()
         controls = (self.start, self.pause, self.stop)
         self.setup = SetupCard(session, self.choices, self.open_table, controls)
-        self.results = ResultsCard(session, self.start, self.use, self.refit, self.export)
+        self.results = ResultsCard(session, self.use, self.refit, self.combine, self.export)
         self._lay_out()
 
-        self.runs.addActions([self.use, self.refit, self.export, self.rename, self.delete])
+        self.runs.addActions([self.use, self.refit, self.combine, self.export, self.export_model])
+        self.runs.addActions([self.rename, self.delete])
         self.runs.delete_pressed.connect(self.delete.trigger)
-        session.training.began.connect(self.runs.setFocus)  # a text field would swallow Ctrl+E
         for failed in (session.training.failed, session.table.failed, session.runs.emptying.failed):
             failed.connect(self._warn)
+        session.runs.combining.failed.connect(self._warn)
+        session.training_wanted.connect(self._train_on)
+        session.table.loading.finished.connect(self._start_if_wanted)
         for changed in (
             session.training.state_changed,
             session.table.loading.busy_changed,
             session.runs.selection_changed,
+            session.runs.combining.busy_changed,
         ):
             changed.connect(self._enable_commands)
         session.table.changed.connect(self.notice.hide)
@@ -101,6 +110,8 @@ class TrainPage(QWidget):
             self, "&Use on the Draw Tab", lambda: self.run_used.emit(self.run), "Ctrl+U"
         )
         self.refit = command(self, "Re&fit on All Rows", self._refit)
+        self.combine = command(self, "&Combine the Selected Runs", self._session.runs.combine)
+        self.export_model = command(self, "Export &Model…", self.model_requested.emit)
         self.add = command(self, "&Add from a Folder…", self._add)
         self.rename = command(self, "&Rename…", self._rename, "F2", "pen")
         self.delete = command(self, "&Delete", self._delete, icon="bin")
@@ -109,7 +120,7 @@ class TrainPage(QWidget):
     def _lay_out(self) -> None:
         tools = (tool_button(action, False, "flat") for action in (self.rename, self.delete))
         heading = row(Label("Runs", "heading"), STRETCH, *tools, gap=2)
-        listed = Card(column(heading, (self.runs, 1), gap=4))
+        listed = Card(column(heading, (self.runs, 1), JobBar(self._session.runs.combining), gap=4))
         side = scrolling(column(self.setup, (listed, 1), gap=MARGIN))
         side.setFixedWidth(SIDE_WIDTH)
         main = column(self.unsaved, self.notice, (self.results, 1), gap=MARGIN)
@@ -134,6 +145,21 @@ class TrainPage(QWidget):
         self.notice.hide()
         with self._reporting():
             self._session.training.start(self._session.choices.request())
+
+    def _train_on(self, source: Source) -> None:
+        table, self._wanted = self._session.table, source
+        if isinstance(source, Mnist) and source.role == "train":
+            table.use_mnist()
+        elif source != table.source:
+            load(table.loading, source)
+        self.attention_needed.emit()
+        if not table.loading.busy:
+            self._start_if_wanted()
+
+    def _start_if_wanted(self) -> None:
+        wanted, self._wanted = self._wanted, None
+        if wanted == self._session.table.source:
+            self._start()
 
     def _refit(self) -> None:
         if self.run:
@@ -172,14 +198,13 @@ class TrainPage(QWidget):
         self._named = set(problems)
 
     def _enable_commands(self) -> None:
-        run, idle = self.run, not self._session.training.active
-        self.start.setEnabled(idle and not self._session.table.loading.busy)
+        run, runs = self.run, self._session.runs
+        self.start.setEnabled(not self._session.table.loading.busy)
+        self.combine.setEnabled(len(runs.all_selected) > 1 and not runs.combining.busy)
         for action in (self.pause, self.stop):
             action.setEnabled(self._session.training.state in ("running", "paused"))
         self.use.setEnabled(run is not None)
-        self.refit.setEnabled(
-            idle and bool(run and run.record.plan and run.record.plan.settings.validation)
-        )
+        self.refit.setEnabled(bool(run and run.record.plan and run.record.plan.settings.validation))
         for action in (self.rename, self.delete):
             action.setEnabled(run is not None and not run.builtin)
 

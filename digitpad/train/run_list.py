@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -35,11 +35,10 @@ class Entry:
     def of(cls, run: Run) -> "Entry":
         record = run.record
         facts = ["Stopped"] * record.stopped + [record.data.name, duration(record.train_seconds)]
-        score = "" if record.validation_accuracy is None else percent(record.validation_accuracy)
-        rows = (
-            f"{'parent, ' * bool(record.refit_of)}{counted(record.validation_rows, 'row')}"
-            * bool(score)
-        )
+        accuracy, count = record.test_score or (record.validation_accuracy, record.validation_rows)
+        score = "" if accuracy is None else percent(accuracy)
+        kind = "test row" if record.test_score else "row"
+        rows = f"{'parent, ' * bool(record.refit_of)}{counted(count, kind)}" * bool(score)
         return cls(run.id, record.name, record.model, " · ".join(facts), score, rows)
 
 
@@ -53,6 +52,8 @@ class RunList(QListWidget):
         self.setAccessibleName("Runs")
         self.setProperty("kind", "plain")
         self.setItemDelegate(_Delegate(self))
+        self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.setToolTip("Select several runs to compare or combine them.")
         self.setUniformItemSizes(True)
         self.setMinimumHeight(48)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -71,7 +72,8 @@ class RunList(QListWidget):
             super().keyPressEvent(event)
 
     def _choose(self) -> None:
-        self._runs.select(self.entries[self.currentRow()].key if self.selectedItems() else None)
+        keys = [self.entries[self.row(item)].key for item in self.selectedItems()]
+        self._runs.select(*keys) if keys else self._show_selection()
 
     def _fill(self) -> None:
         entries = list(map(Entry.of, self._runs.all))
@@ -88,8 +90,12 @@ class RunList(QListWidget):
 
     def _show_selection(self) -> None:
         keys = [entry.key for entry in self.entries]
-        with QSignalBlocker(self):
-            self.setCurrentRow(keys.index(self._runs.key) if self._runs.key in keys else -1)
+        wanted = [keys.index(key) for key in (self._runs.key, *self._runs.also) if key in keys]
+        if wanted != [self.row(item) for item in self.selectedItems()]:
+            with QSignalBlocker(self):
+                self.setCurrentRow(next(iter(wanted), -1), QItemSelectionModel.SelectionFlag.Clear)
+                for place in wanted:
+                    self.item(place).setSelected(True)
 
 
 class _Delegate(QStyledItemDelegate):

@@ -14,14 +14,17 @@ from digitpad.widgets.parts import (
     Label,
     button_for,
     column,
+    command,
     holder,
     plain_tip,
     row,
+    tool_button,
 )
+from engine.errors import DigitpadError
 from engine.progress import TrainingProgress
 
 STEPS = 1_000
-WAITING = {"running": "Starting…", "paused": "Paused", "stopping": "Stopping…"}
+WAITING = {"running": "Training…", "paused": "Paused", "stopping": "Stopping…"}
 
 
 class SetupCard(Card):
@@ -42,8 +45,13 @@ class SetupCard(Card):
         self.bar = QProgressBar(maximum=STEPS, textVisible=False)
         self.bar.setAccessibleName("Training progress")
         self.status = ElidedLabel(kind="muted")
-        buttons = row(self.pause, button_for(stop, "Stop"))
-        self._running = holder(column(self.bar, self.status, buttons, gap=6))
+        queue = button_for(start, "Queue")
+        queue.setToolTip("Train with the settings above once this has ended.")
+        buttons = row(self.pause, button_for(stop, "Stop"), queue)
+        self.queued = ElidedLabel(kind="muted")
+        clearing = tool_button(command(self, "Clear the queue", training.clear_queue), kind="flat")
+        self._queue = holder(row((self.queued, 1), clearing))
+        self._running = holder(column(self.bar, self.status, buttons, self._queue, gap=6))
         names = column(self.data_name, self.data_detail, gap=0)
         self._data = holder(row((names, 1), button_for(open_table, "Open…")))
         self.remarks = Label(kind="muted", wrap=True)
@@ -54,6 +62,7 @@ class SetupCard(Card):
 
         session.table.changed.connect(self._show_data)
         session.table.loading.busy_changed.connect(self._show_data)
+        session.edits.changed.connect(self._show_data)
         training.state_changed.connect(self._show_state)
         training.progressed.connect(self._show_progress)
         training.saved.connect(self._show_saved)
@@ -75,11 +84,15 @@ class SetupCard(Card):
         self.data_name.setText(name)
         self.data_name.setToolTip(plain_tip(str(path)) if path else "")
         self.data_detail.setText(detail)
-        self.remarks.setText(
-            " ".join(sentences.remarks(opened.table.summary, opened.survey.near_copies))
-            if opened
-            else ""
-        )
+        summary = self._session.table.summary
+        remarks = sentences.remarks(summary, opened.survey.near_copies if opened else 0)
+        try:
+            if (edits := self._session.edits.of(summary.fingerprint)).changes:
+                counts = sentences.edits_counted(edits.relabelled, edits.dropped)
+                remarks.append(f"Training uses your edits: {counts}.")
+        except DigitpadError as error:
+            remarks.append(str(error))
+        self.remarks.setText(" ".join(remarks))
         self.remarks.setVisible(bool(self.remarks.text()))
 
     def _show_state(self) -> None:
@@ -88,11 +101,12 @@ class SetupCard(Card):
         (self._running if state == "idle" else self.start).hide()
         (self.start if state == "idle" else self._running).show()
         self.pause.setText("Resume" if state == "paused" else "Pause")
+        self.queued.setText(f"{len(self._training.queue)} queued")
+        self._queue.setVisible(bool(self._training.queue))
         if state == "idle":
             self.bar.setValue(0)
         else:
-            resumed = state == "running" and self.bar.value()
-            self.status.setText("Resuming…" if resumed else WAITING[state])
+            self.status.setText(WAITING[state])
 
     def _show_progress(self, progress: TrainingProgress) -> None:
         self.bar.setValue(round(progress.fraction * STEPS))

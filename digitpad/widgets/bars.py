@@ -1,6 +1,6 @@
 """One model's ten probabilities."""
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -27,7 +27,10 @@ class Bars(QWidget):
         self._texts = [""] * DIGITS
         self.setAccessibleName(name)
         self.setMinimumSize(140, DIGITS * 15)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        return QSize(140, DIGITS * (self.fontMetrics().height() + 5))
 
     def show_probabilities(self, model: Model, probabilities: Probabilities | None) -> None:
         self.model, self.probabilities = model, probabilities
@@ -65,7 +68,7 @@ class Bars(QWidget):
         bold = QFont(self.font())
         bold.setWeight(QFont.Weight.DemiBold)
         figures = self.fontMetrics().horizontalAdvance("100.0%") + 10
-        thickness = min(16, round(pitch * 0.5))
+        thickness = min(16, round(pitch * 0.6))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for digit in range(DIGITS):

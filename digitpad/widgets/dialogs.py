@@ -26,7 +26,7 @@ def confirm(parent: QWidget, action: str, question: str, respond: Callable[[], o
 def ask_for_table(parent: QWidget, title: str, start: str = "") -> Path | None:
     kinds = (
         "Digit tables (*.csv *.tsv *.txt *.npy *.npz *.parquet *.zip *.gz *.bz2 *.xz "
-        "*ubyte);;All files (*)"
+        "*ubyte *.jsonl);;All files (*)"
     )
     name, _ = QFileDialog.getOpenFileName(parent, title, start, kinds)
     return Path(name) if name else None

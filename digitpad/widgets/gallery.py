@@ -15,6 +15,7 @@ from digitpad.widgets.selection import paint_selection
 from engine.analysis.answers import Answer, percent
 from engine.analysis.examples import Example
 from engine.arrays import SIDE
+from engine.data.edits import DROPPED
 
 PAD = 6
 TEXT_ROLES = (Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleTextRole.value)
@@ -56,12 +57,14 @@ class _Examples(QAbstractTableModel):
 class Gallery(QTableView):
     selected = Signal(object)  # an example, or None
     opened = Signal(object)
+    keyed = Signal(object, int)  # an example, and the label that a key gave it
 
     def __init__(self, name: str, grid: tuple[int, int] | None = None) -> None:
         """With a `grid` of lines and columns, the digits fill the view and have no captions."""
         super().__init__()
         self._examples, self._grid = _Examples(), grid
         self.empty_text = "There are no such images."
+        self.edited: dict[int, int] = {}  # the new labels, by row from 0
         self.setAccessibleName(name)
         self.setProperty("kind", "plain")
         self.setModel(self._examples)
@@ -73,12 +76,22 @@ class Gallery(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
             header.setMinimumSectionSize(1)
-        self._text_height = self.fontMetrics().height() - 1
-        self._tile = QSize(2 * (SIDE + PAD), 2 * (SIDE + PAD + self._text_height))
         self.setMinimumSize(self._tile.width() + 12, self._tile.height() * (not grid))
         self.selectionModel().currentChanged.connect(lambda: self.selected.emit(self.example))
         self.clicked.connect(lambda: self.selected.emit(self.example))
         self.doubleClicked.connect(self._open)
+
+    @property
+    def _text_height(self) -> int:
+        return self.fontMetrics().height() - 1
+
+    @property
+    def _tile(self) -> QSize:
+        return QSize(2 * (SIDE + PAD), 2 * (SIDE + PAD + self._text_height))
+
+    @property
+    def place(self) -> int:
+        return max(0, self._examples.place(self.currentIndex()))
 
     @property
     def count(self) -> int:
@@ -115,7 +128,7 @@ class Gallery(QTableView):
         if self._grid:
             width = height = min(width, (self.height() - 2) // self._grid[0])
         if across != self._examples.across:
-            place = max(0, self._examples.place(self.currentIndex()))
+            place = self.place
             self._examples.beginResetModel()
             self._examples.across = across
             self._examples.endResetModel()
@@ -152,7 +165,12 @@ class Gallery(QTableView):
         left, top, width = area.x(), area.y() + PAD, area.width()
         paint_digit(painter, QRectF(left, top, width, 2 * SIDE), example.image)
         line = QRectF(left, top + 2 * SIDE + 2, width, self._text_height)
-        for text, colour in zip(caption(example), (colours.text, colours.muted), strict=True):
+        lines = list(zip(caption(example), (colours.text, colours.muted), strict=True))
+        if (label := self.edited.get((example.row or 0) - 1)) is not None:
+            lines[1] = (
+                ("dropped", colours.bad) if label == DROPPED else (f"now {label}", colours.good)
+            )
+        for text, colour in lines:
             if text:
                 painter.setPen(QColor(colour))
                 painter.drawText(line, CENTRE, text)
@@ -162,6 +180,10 @@ class Gallery(QTableView):
         # `activated` would do, but some desktops send it on a single click.
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open()
+        elif self.example and event.text() in list("0123456789"):
+            self.keyed.emit(self.example, int(event.text()))
+        elif self.example and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.keyed.emit(self.example, DROPPED)
         else:
             super().keyPressEvent(event)
 

@@ -1,6 +1,7 @@
 """A message in place, with buttons for its remedies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from digitpad.widgets.focus import keep_tab_stops_together
 from digitpad.widgets.parts import Label, button, command, row, tool_button
+from engine.errors import DigitpadError
 
 Remedy = tuple[str, Callable[[], object]]
 
@@ -18,6 +20,7 @@ class Notice(QFrame):
         self.message = Label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setMinimumWidth(1)  # a long path must not widen the window
+        self.is_warning = False
         self.buttons: list[QPushButton] = []
         self._remedies = row()
         dismiss = tool_button(command(self, "Dismiss", self.hide, icon="close"), False, "flat")
@@ -35,6 +38,13 @@ class Notice(QFrame):
     def warn(self, problem: Exception | str, *remedies: Remedy) -> None:
         self._show("error", str(problem), remedies)
 
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except DigitpadError as error:
+            self.warn(error)
+
     def _show(self, kind: str, text: str, remedies: tuple[Remedy, ...]) -> None:
         for old in self.buttons:
             old.hide()
@@ -43,6 +53,7 @@ class Notice(QFrame):
         for new in self.buttons:
             self._remedies.addWidget(new)
         keep_tab_stops_together(self)
+        self.is_warning = kind == "error"
         self.message.setText(text)
         self.setAccessibleName(text)
         self.setProperty("kind", kind)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -182,6 +183,15 @@ def button(text: str, respond: Callable[[], object], kind: str = "") -> QPushBut
     result.setAutoDefault(False)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.clicked.connect(lambda: respond())
+    return result
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
+    """Return a button whose menu is filled afresh each time that it opens."""
+    result = button(text, lambda: None, "menu")
+    result.setMenu(menu := QMenu(result))
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
     return result
 
 

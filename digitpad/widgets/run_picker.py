@@ -7,8 +7,10 @@ from engine.runs.run import Run
 
 
 class RunPicker(QComboBox):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, extras: dict[str, str] | None = None) -> None:
+        """`extras` are the titles and keys of entries that follow the runs."""
         super().__init__()
+        self._extras = extras or {}
         self._runs: list[Run] = []
         self.setAccessibleName(name)
         self.setPlaceholderText("Choose a run")
@@ -16,7 +18,9 @@ class RunPicker(QComboBox):
 
     @property
     def run(self) -> Run | None:
-        return self._runs[self.currentIndex()] if self.currentIndex() >= 0 else None
+        return (
+            self._runs[self.currentIndex()] if 0 <= self.currentIndex() < len(self._runs) else None
+        )
 
     def offer(self, runs: list[Run], *fallbacks: str) -> None:
         """List `runs` quietly, keeping the choice if it is still there and else a fallback id."""
@@ -28,9 +32,11 @@ class RunPicker(QComboBox):
                 record = run.record
                 score = "" if record.validation_accuracy is None else f"  ·  {record.score}"
                 self.addItem(record.name + score, run.id)
+            for title, key in self._extras.items():
+                self.addItem(title, key)
             places = (self.findData(each) for each in wanted if each)
             self.setCurrentIndex(next((place for place in places if place >= 0), -1))
 
-    def choose(self, run: Run) -> None:
-        if (place := self.findData(run.id)) >= 0:
+    def choose(self, key: str) -> None:
+        if (place := self.findData(key)) >= 0:
             self.setCurrentIndex(place)

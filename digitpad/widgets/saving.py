@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
@@ -19,8 +19,11 @@ from engine.files import written_whole
 PNG_SCALE = 2
 
 
-def png_button(title: str, widget: QWidget) -> QToolButton:
-    return _button(widget, title, "PNG", lambda: png_of(widget))
+def png_button(title: str, widget: QWidget, with_text: bool = True) -> QToolButton:
+    button = _button(widget, title, "PNG", lambda: png_of(widget))
+    if not with_text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+    return button
 
 
 def csv_button(title: str, owner: QWidget, table: Callable[[], Table]) -> QToolButton:

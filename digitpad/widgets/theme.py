@@ -1,11 +1,10 @@
 """Colours and the style sheet, in light and dark."""
 
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from engine.files import ASSETS
@@ -13,6 +12,7 @@ from engine.plans.settings import Model
 
 ICONS = ASSETS / "icons"
 PAPER = "#11151d"  # digits are light on dark in both themes, as in MNIST
+SIZES = {"title": 19, "figure": 25, "field": 20}  # pixels, at the usual size of text
 
 
 @dataclass(frozen=True)
@@ -76,16 +76,21 @@ def icon(name: str) -> QIcon:
     return QIcon(str(ICONS / f"{name}.svg"))
 
 
-def follow_system(application: QApplication) -> None:
-    def apply_scheme(scheme: Qt.ColorScheme) -> None:
-        apply(application, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
-
-    application.setStyle("Fusion")
-    application.styleHints().colorSchemeChanged.connect(apply_scheme)
-    apply_scheme(application.styleHints().colorScheme())
+def text_scale() -> float:
+    return QGuiApplication.font().pointSizeF() / _usual_font().pointSizeF()
 
 
-def apply(application: QApplication, theme: Theme) -> None:
+@cache
+def _usual_font() -> QFont:
+    return QGuiApplication.font()
+
+
+@lru_cache(maxsize=1)  # restyling every widget is slow, and needless if nothing has changed
+def apply(theme: Theme, scale: float = 1.0) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    (font := QFont(_usual_font())).setPointSizeF(font.pointSizeF() * scale)
+    application.setFont(font)
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.card), QColor(theme.window))
     for colour, roles in (
@@ -100,4 +105,5 @@ def apply(application: QApplication, theme: Theme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.muted, 0.7))
     application.setPalette(palette)
     sheet = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(asdict(theme), icons=ICONS.as_posix()))
+    sizes = {name: f"{round(size * scale)}px" for name, size in SIZES.items()}
+    application.setStyleSheet(sheet.substitute(asdict(theme) | sizes, icons=ICONS.as_posix()))

@@ -25,7 +25,7 @@ class Diagnosis:
 def diagnose(plan: Plan, data: TableSummary, history: list[CurvePoint], rows: int) -> Diagnosis:
     """`rows` is the number of validation rows."""
     last, settings = history[-1], plan.settings
-    usual = Choices(settings.model, settings.recipe).plan(data).settings
+    usual = Choices(settings.model, settings.recipe, {"rows": settings.rows}).plan(data).settings
     counts = [count for count in data.label_counts or () if count]
     # Always answering the commonest digit is the score to beat.
     guess = 1 / len(counts) if plan.method.balance else max(counts) / data.rows

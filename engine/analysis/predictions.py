@@ -13,6 +13,7 @@ from engine.arrays import DIGITS, Images, Labels, Probabilities, Rows
 Order = Literal["confidence", "loss", "row"]
 SUSPECTS = 100
 BELIEVED = 0.95  # a label with this probability or more is no suspect
+DISBELIEVED = 0.2  # one below this is listed, however long the list grows
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,8 @@ class Predictions:
     def likely_wrong_labels(self) -> Rows:
         """Return the places whose label the model finds hardest to believe, the hardest first."""
         doubted = np.flatnonzero(self.losses > -np.log(BELIEVED))
-        return self._worst_first(doubted, "loss")[:SUSPECTS]
+        disbelieved = int((self.losses > -np.log(DISBELIEVED)).sum())
+        return self._worst_first(doubted, "loss")[: max(SUSPECTS, disbelieved)]
 
     def example(self, place: int) -> Example:
         row, label = int(self.rows[place]) + 1, int(self.labels[place])

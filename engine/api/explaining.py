@@ -6,16 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.examples import Example
+from engine.analysis.predictions import Predictions
 from engine.api.request import Request
-from engine.arrays import Images
+from engine.arrays import Images, Probabilities
 from engine.runs.run import Run
-
-
-@dataclass(frozen=True, eq=False)
-class LayerView:
-    title: str
-    purpose: str
-    mosaic: NDArray[np.float32]  # from 0 to 1, and NaN between the tiles
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +17,6 @@ class Explanation:
     image: Images
     digit: int
     evidence: NDArray[np.float32]
-    layers: list[LayerView]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,3 +37,29 @@ class LookAlikes:
 class FindLookAlikes(Request[LookAlikes]):
     run: Run
     image: Images
+
+
+@dataclass(frozen=True, eq=False)
+class UnitView:
+    weights: NDArray[np.float32] | None  # from -1 to 1, where they are a picture
+    examples: list[Example]  # the training digits that excite it most
+
+
+@dataclass(frozen=True)
+class InspectUnit(Request[UnitView]):
+    run: Run
+    block: int
+    unit: int
+
+
+@dataclass(frozen=True, eq=False)
+class StageAnswers:
+    stage: int
+    probabilities: Probabilities
+
+
+@dataclass(frozen=True)
+class MapDigits(Request[Predictions | StageAnswers]):
+    """Give a run's answers for some unseen rows, and then those of each of its snapshots."""
+
+    run: Run

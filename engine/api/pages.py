@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.api.request import Request
+from engine.data.table import DigitTable
 from engine.ink.writing import Writing
 
 SUFFIXES = (
@@ -59,3 +60,10 @@ class Preview:
 @dataclass(frozen=True)
 class ShowPage(Request[Preview]):
     page: Page
+
+
+@dataclass(frozen=True)
+class ReadDigitFolders(Request[DigitTable]):
+    """Make a table of a folder that has a sub-folder of pictures for each digit."""
+
+    folder: Path

@@ -13,6 +13,7 @@ from engine.analysis.scores import Scores, scores_of
 from engine.api.request import Request
 from engine.arrays import Probabilities
 from engine.data.source import Source
+from engine.data.table import TableSummary
 from engine.errors import DigitpadError
 from engine.plans.settings import DeviceChoice
 from engine.runs.run import Run
@@ -33,19 +34,21 @@ class SeenTestImagesError(DigitpadError):
 class Evaluation:
     predictions: Predictions
     scores: Scores | None  # None where no row is left to score
+    data: TableSummary  # that the rows are from
     seen_rows: int = 0
     notes: tuple[str, ...] = ()  # on how the table was read
 
     @classmethod
     def of_validation(cls, run: Run) -> "Evaluation":
         predictions, evidence = run.validation(), run.record.evidence
-        return cls(predictions, scores_of(predictions, evidence.independent if evidence else None))
+        scores = scores_of(predictions, evidence.independent if evidence else None)
+        return cls(predictions, scores, run.record.data)
 
 
 @dataclass(frozen=True)
 class Evaluate(Request[Evaluation]):
     run: Run
-    source: Source
+    source: Source | None  # None for its own validation rows
     device: DeviceChoice = "auto"
 
 
@@ -82,3 +85,4 @@ class Submit(Request[Submitted]):
     output: Path | None = None
     allow_seen: bool = False
     device: DeviceChoice = "auto"
+    probabilities: Path | None = None  # a second file, with all ten for each row

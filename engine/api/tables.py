@@ -1,12 +1,16 @@
 """Opening data, and tidying the store."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from engine.analysis.examples import Example
 from engine.analysis.survey import Survey
 from engine.api.request import Request
+from engine.data.edits import Change
 from engine.data.source import Source, TableFile
-from engine.data.table import DigitTable
+from engine.data.table import DigitTable, TableSummary
+from engine.runs.collections import Collection
+from engine.runs.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +23,31 @@ class OpenedTable:
 
 @dataclass(frozen=True)
 class OpenTable(Request[OpenedTable]):
+    source: Source
+
+
+@dataclass(frozen=True)
+class SavedTable:
+    file: Path
+    summary: TableSummary
+
+
+@dataclass(frozen=True)
+class SaveTable(Request[SavedTable]):
+    """Write a table, with some changes, as Kaggle's train.csv."""
+
+    source: Source | Run  # a run stands for the table that it trained on
+    output: Path
+    changes: tuple[Change, ...] = ()
+    fingerprint: str | None = None  # of the table that the changes were made to
+    replace: bool = False
+
+
+@dataclass(frozen=True)
+class Collect(Request[int]):
+    """Add a labelled table's rows to a collection, and say how many were new."""
+
+    collection: Collection
     source: Source
 
 

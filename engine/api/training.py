@@ -43,9 +43,18 @@ class Started:
     data: TableSummary
     device: str
     validation_rows: int
+    fold: int = 0  # a run of several folds starts once for each
 
 
-TrainingEvent = Started | CurvePoint | Run
+@dataclass(frozen=True)
+class Live:
+    """The run in training, as it is at this moment."""
+
+    run: Run
+    epoch: float
+
+
+TrainingEvent = Started | Live | CurvePoint | Run
 
 
 class MakeRun(Request[TrainingEvent]):
@@ -58,6 +67,7 @@ class Train(MakeRun):
     choices: Choices = field(default_factory=Choices)
     device: DeviceChoice = "auto"
     then_refit: bool = False
+    seeds: int = 1  # runs, with seeds that count up from the chosen one
 
 
 @dataclass(frozen=True)

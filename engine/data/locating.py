@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import re
 import zipfile
 import zlib
@@ -11,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
+from engine.arrays import DIGITS
 from engine.data.formats import npy
 from engine.data.source import Role
 from engine.data.table import check_size
@@ -84,6 +86,13 @@ def size_of(entry: Entry) -> int:
     if isinstance(entry, Path):
         return entry.stat().st_size
     return entry.root.getinfo(entry.at).file_size
+
+
+def digit_folders(path: Path) -> dict[int, Path]:
+    """Return a folder's sub-folders that are named after digits, unless it has a table too."""
+    found = {digit: each for digit in range(DIGITS) if os.path.isdir(each := path / str(digit))}
+    with damage_explained(path):
+        return {} if found and _in_folder(path, "train") else found
 
 
 def find_companion(path: Path, role: Role) -> Path | None:

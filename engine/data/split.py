@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Labels, Rows
+from engine.errors import DigitpadError
 
 CROWDED = 0.2  # a group with more than this share of its digit's rows is never held out
 
@@ -18,6 +19,19 @@ def split_rows(labels: Labels, groups: Rows, share: float, seed: int) -> tuple[R
     count = min(max(1, round(share * len(places))), len(places) - 1)
     held_out[np.argsort(places, kind="stable")[:count]] = True
     return rows[~held_out[group_of_row]], rows[held_out[group_of_row]]
+
+
+def fold_rows(labels: Labels, groups: Rows, folds: int, seed: int) -> list[tuple[Rows, Rows]]:
+    """Return training and validation rows for each fold, so that each row is held out once."""
+    _, first, group_of_row = np.unique(groups, return_index=True, return_inverse=True)
+    if len(first) < 2 * folds:
+        raise DigitpadError(f"{len(first):,} different images are too few for {folds} folds.")
+    dealt = np.lexsort((_places(labels, groups, seed)[0], labels[first]))
+    fold_of_row = (np.argsort(dealt) % folds)[group_of_row]
+    return [
+        (np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold))
+        for fold in range(folds)
+    ]
 
 
 def _places(labels: Labels, groups: Rows, seed: int) -> tuple[NDArray[np.float64], Rows]:

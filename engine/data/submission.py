@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine.arrays import Labels
+from engine.arrays import DIGITS, Labels, Probabilities
 from engine.data.formats.columns import LABEL_NAMES
 from engine.data.formats.text import as_text
 from engine.data.locating import sample_submission
@@ -24,6 +24,10 @@ class Form:
     header: tuple[str, str]
     ids: list[str]
 
+    @property
+    def wide_header(self) -> tuple[str, ...]:
+        return (self.header[0], *map(str, range(DIGITS)))
+
 
 def form_for(table: DigitTable) -> Form:
     """Follow the contest's own example, where it lies beside the test table."""
@@ -36,8 +40,8 @@ def form_for(table: DigitTable) -> Form:
     return Form((sample.columns[0], sample.columns[1]), _ids(table, own))
 
 
-def check_destination(path: Path, header: tuple[str, str]) -> None:
-    """Refuse to replace anything but an earlier submission or an empty file."""
+def check_destination(path: Path, header: tuple[str, ...]) -> None:
+    """Refuse to replace anything but an earlier file of the same kind, or an empty one."""
     with explained(f"write {path}"):
         path.absolute().parent.stat()
         if not path.exists():
@@ -47,10 +51,9 @@ def check_destination(path: Path, header: tuple[str, str]) -> None:
         with path.open("rb") as file:
             head = file.read(1024)
     first = re.split(rb"[\r\n]", head)[0].decode(errors="replace").lower()
-    if head and re.findall(r"\w+", first) not in (
-        ["imageid", "label"],
-        [name.lower() for name in header],
-    ):
+    words, own = re.findall(r"\w+", first), [name.lower() for name in header]
+    usual = ["imageid", "label"] if len(own) == 2 else own
+    if head and words not in (own, usual):
         raise DigitpadError(
             f"{path.name} exists and is not a submission, so it was left alone. "
             "Choose another name."
@@ -99,3 +102,10 @@ def write_submission(path: Path, form: Form, digits: Labels) -> None:
     with written_whole(path) as file:
         submission = pd.DataFrame(dict(zip(form.header, (form.ids, digits), strict=True)))
         submission.to_csv(file, index=False, lineterminator="\n")
+
+
+def write_probabilities(path: Path, form: Form, probabilities: Probabilities) -> None:
+    name, *digits = form.wide_header
+    with written_whole(path) as file:
+        table = pd.DataFrame(probabilities, pd.Index(form.ids, name=name), digits)
+        table.to_csv(file, lineterminator="\n")

@@ -32,6 +32,8 @@ class TableSummary:
     turned: bool = False  # from lying on their side, as EMNIST stores them
     inverted: bool = False  # from dark ink on light paper
     ignored: tuple[str, ...] = ()  # the columns that were not read
+    relabelled: Count = 0  # rows, if the table was saved with edits
+    dropped: Count = 0
 
     @property
     def labelled(self) -> bool:
@@ -79,6 +81,7 @@ class DigitTable:
     source: Source | None = None  # None for a table that was made in memory
     id_name: str = ""  # the heading of the ids
     copies: Copies | None = None  # once they have been looked for
+    original_labels: Labels | None = None  # if the table was saved with edits
 
     @classmethod
     def of(cls, name: str, images: Images, labels: Labels | None) -> "DigitTable":
@@ -98,6 +101,10 @@ class DigitTable:
         self.summary.require_labels(purpose)
         assert self.labels is not None
         return self.labels
+
+    def labels_to_score(self) -> Labels:
+        """Agreeing with a model must not raise its score, so edits never count."""
+        return self.labels_for("scoring") if self.original_labels is None else self.original_labels
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,19 +16,20 @@ MAX_POINTS = 20_000
 
 def read_drawings(path: Path) -> list[tuple[Drawing, object]]:
     """Return each line's drawing, and its label or None."""
-    with explained(f"read {path}"), path.open("rb") as file, as_text(file) as text:
-        lines = [line.lstrip("\ufeff") for line in text]
-    drawings = [
-        _parse(f"{path.name}, line {number:,}", line)
-        for number, line in enumerate(lines, 1)
-        if line.strip()
-    ]
+    drawings = [parse_drawing(place, line) for place, line in numbered_lines(path)]
     if not drawings:
         raise DigitpadError(f"{path.name} holds no drawings.")
     return drawings
 
 
-def _parse(place: str, line: str) -> tuple[Drawing, object]:
+def numbered_lines(path: Path) -> list[tuple[str, str]]:
+    """Return each line that is not empty, after its place as a message would name it."""
+    with explained(f"read {path}"), path.open("rb") as file, as_text(file) as text:
+        lines = [line.lstrip("\ufeff") for line in text]
+    return [(f"{path.name}, line {n:,}", line) for n, line in enumerate(lines, 1) if line.strip()]
+
+
+def parse_drawing(place: str, line: str) -> tuple[Drawing, object]:
     try:
         record = json.loads(line)
         strokes = [np.array(points, float) for points in record["strokes"] if points != []]

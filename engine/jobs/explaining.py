@@ -2,38 +2,78 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import ceil, sqrt
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.examples import Example
-from engine.api.explaining import Explain, Explanation, FindLookAlikes, LayerView, LookAlikes
+from engine.analysis.predictions import Predictions
+from engine.api.explaining import (
+    Explain,
+    Explanation,
+    FindLookAlikes,
+    InspectUnit,
+    LookAlikes,
+    MapDigits,
+    StageAnswers,
+    UnitView,
+)
+from engine.data.reading import read_table
+from engine.data.source import Mnist
 from engine.jobs.dispatch import Context, handler
-from engine.jobs.models import network_of
+from engine.jobs.models import load, network_of
 from engine.nets import insight
-from engine.plans.summary import steps_of
+from engine.nets.prediction import predict
+from engine.plans.blocks import Block, blocks_of
 from engine.runs.run import Run
 from engine.runs.store import Store
 
 LOOK_ALIKES = 12
 SLICE = 3_000  # training rows looked at in one job, so that other jobs get their turn
 MAX_SEARCHED = 100_000  # rows, which keeps an index within about 50 MB
-MOSAIC_SHAPE = 8  # width over height
+EXCITING = 6_000  # training rows among which a unit's favourites are found
+MAPPED = 5_000
+BORROWED = 1_500  # of MNIST's test rows, for a run that has no validation
 
 
 @handler.register
 def explain(request: Explain, context: Context) -> Iterator[Explanation]:
-    run, image, digit = request.run, request.image, request.digit
-    network, steps = network_of(run), steps_of(run.record.networks[0])
-    outputs = insight.activations(network, image)
-    # A weighted layer is shown as the next one gets it: pooled and activated.
-    starts = [place for place, step in enumerate(steps) if step.layer.kind in ("conv", "dense")]
-    layers = []
-    for start, end in zip(starts, [*starts[1:], len(steps)], strict=True):
-        output = next(each for each in outputs[start:end][::-1] if each.ndim == outputs[start].ndim)
-        layers.append(LayerView(steps[start].title, steps[start].purpose, _mosaic(output)))
-    yield Explanation(image, digit, insight.evidence(network, image, digit), layers)
+    image, digit = request.image, request.digit
+    yield Explanation(image, digit, insight.evidence(network_of(request.run), image, digit))
+
+
+@handler.register
+def inspect_unit(request: InspectUnit, context: Context) -> Iterator[UnitView]:
+    run, unit = request.run, request.unit
+    block = blocks_of(run.record.networks[0])[request.block]
+    yield UnitView(weights := insight.filter_of(network_of(run), block, unit), [])
+    if not run.is_live:
+        index = _index(context.store, run)
+        best = np.argsort(-_excitement(index, run, block)[:, unit], kind="stable")[:LOOK_ALIKES]
+        yield UnitView(weights, [Example.of(index.table, row) for row in index.rows[best]])
+
+
+@lru_cache(maxsize=2)
+def _excitement(index: "_Index", run: Run, block: Block) -> NDArray[np.float16]:
+    return insight.excitement(network_of(run), block, index.table.images[index.rows[:EXCITING]])
+
+
+@handler.register
+def map_digits(request: MapDigits, context: Context) -> Iterator[Predictions | StageAnswers]:
+    run = request.run
+    if len((shown := run.validation()).rows):
+        shown = shown.of_rows(np.arange(0, len(shown.rows), ceil(len(shown.rows) / MAPPED)))
+    else:
+        table = read_table(Mnist("test"))
+        rows = np.flatnonzero(~run.has_seen(table.hashes))[:BORROWED]
+        images, labels = table.images[rows], table.labels_to_score()[rows]
+        shown = Predictions(
+            table.summary.name, images, labels, rows, predict(network_of(run), images)
+        )
+    yield shown
+    for stage in range(len(run.record.snapshots)):
+        yield StageAnswers(stage, predict(load(run.at(stage), "cpu"), shown.images))
 
 
 @handler.register
@@ -62,17 +102,3 @@ class _Index:
 
 
 _index = lru_cache(maxsize=2)(_Index)
-
-
-def _mosaic(output: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Tile a layer's channels or units."""
-    tiles = output.reshape(len(output), 1, 1) if output.ndim == 1 else output
-    tiles = tiles.clip(0) / max(float(tiles.max()), 1e-12)
-    if tiles.shape[1] == 1:
-        tiles = tiles.repeat(5, axis=1).repeat(5, axis=2)
-    lines = max(1, round(sqrt(len(tiles) / MOSAIC_SHAPE)))
-    across, side = ceil(len(tiles) / lines), tiles.shape[1] + 1
-    tiles = np.pad(
-        tiles, ((0, lines * across - len(tiles)), (0, 1), (0, 1)), constant_values=np.nan
-    )
-    return tiles.reshape(lines, across, side, side).swapaxes(1, 2).reshape(lines * side, -1)

@@ -4,23 +4,27 @@ from functools import cache, lru_cache
 
 from engine.arrays import Images, Probabilities
 from engine.nets import devices, prediction
-from engine.nets.network import Network
+from engine.nets.network import Classifier
+from engine.plans.parts import Part, parted
 from engine.plans.settings import DeviceChoice
 from engine.runs.run import BUILTIN_RUNS, Run
 
 
-def load(run: Run, device: DeviceChoice) -> Network:
-    (architecture,) = run.record.networks
-    return prediction.restore(run.id, architecture, run.weights(), devices.choose(device))
+def load(run: Run, device: DeviceChoice) -> Classifier:
+    return prediction.restore(run.id, parts_in(run), devices.choose(device))
+
+
+def parts_in(run: Run) -> list[Part]:
+    return parted(run.record.networks, run.weights())
 
 
 @lru_cache(maxsize=4)
-def network_of(run: Run) -> Network:
+def network_of(run: Run) -> Classifier:
     return load(run, "cpu")  # a few images are too little work to repay a trip to the GPU
 
 
 @cache
-def judging_network() -> Network:
+def judging_network() -> Classifier:
     return network_of(Run.open(BUILTIN_RUNS / "builtin-cnn"))
 
 

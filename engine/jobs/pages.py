@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from engine.api.pages import (
     SUFFIXES,
     ListPages,
     Page,
     PageReading,
     Preview,
+    ReadDigitFolders,
     ReadPage,
     ShowPage,
     Unreadable,
 )
+from engine.arrays import DIGITS, SIDE
+from engine.data.locating import digit_folders
+from engine.data.table import MAX_ROWS, DigitTable
 from engine.errors import DigitpadError
 from engine.files import files_in
 from engine.jobs.dispatch import Context, handler
@@ -21,6 +27,8 @@ from engine.nets import devices
 from engine.nets.line_reading import read_strips
 from engine.pages import page
 from engine.pages.files import MAX_PAGES, count_pages, decode_page
+from engine.pages.one_digit import digit_in
+from engine.progress import Progress
 
 
 @handler.register
@@ -59,3 +67,24 @@ def read_page(request: ReadPage, context: Context) -> Iterator[PageReading]:
 @handler.register
 def show_page(request: ShowPage, context: Context) -> Iterator[Preview]:
     yield Preview(*decode_page(request.page.source, request.page.index))
+
+
+@handler.register
+def read_digit_folders(
+    request: ReadDigitFolders, context: Context
+) -> Iterator[Progress | DigitTable]:
+    files = [
+        (digit, path)
+        for digit, folder in digit_folders(request.folder).items()
+        if next(folder.glob("[!.]*"), None)
+        for path in files_in(folder, SUFFIXES, MAX_ROWS // DIGITS)
+    ]
+    if not files:
+        raise DigitpadError(f"The digits' folders in {request.folder} hold no pictures.")
+    images = np.empty((len(files), SIDE, SIDE), np.uint8)
+    for place, (_, path) in enumerate(files):
+        with devices.threads(1):
+            images[place] = digit_in(decode_page(path)[1], read_strips, judge)
+        if place % 20 == 0:
+            yield Progress(place / len(files))
+    yield DigitTable.of(request.folder.name, images, np.array([n for n, _ in files], np.uint8))

@@ -1,7 +1,6 @@
 """Jobs that apply runs to a table. All take account of the images that a run trained on."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -17,19 +16,21 @@ from engine.analysis.scores import scores_of
 from engine.api.scoring import Compare, Evaluate, Evaluation, SeenTestImagesError, Submit, Submitted
 from engine.arrays import DIGITS, Images, Probabilities
 from engine.data import submission
-from engine.data.reading import MNIST, stream_table
+from engine.data.reading import MNIST
 from engine.data.source import Mnist
-from engine.data.table import DigitTable, hash_images
-from engine.data.upright import is_transposed
+from engine.data.table import DigitTable
 from engine.errors import DigitpadError
 from engine.files import free_name
 from engine.jobs import models
 from engine.jobs.dispatch import Context, handler
+from engine.jobs.sources import opened
 from engine.nets import devices, prediction
 from engine.plans.settings import DeviceChoice
 from engine.progress import Progress, Working, within
+from engine.runs.notes import Submission
+from engine.runs.record import now
 from engine.runs.run import Run
-from engine.runs.seen import SeenRows, seen_rows
+from engine.runs.seen import SeenRows, as_trained, learnt_sideways, seen_rows, unseen_by
 from engine.runs.store import Store
 
 MAX_SEEN_SHARE = 0.01
@@ -42,12 +43,16 @@ SLICE = 4_096  # rows predicted between two reports
 @handler.register
 def evaluate(request: Evaluate, context: Context) -> Iterator[Progress | Evaluation]:
     run = request.run
-    table = yield from within(0, READING, stream_table(request.source))
+    if request.source is None:
+        yield Evaluation.of_validation(run)
+        return
+    table = yield from within(0, READING, opened(context.store, request.source))
     (answers,) = yield from within(
         READING, 1, on_unseen_rows(context.store, [run], table, request.device)
     )
     seen = table.summary.rows - len(answers.rows)
-    yield Evaluation(answers, scores_of(answers), seen, _notes(context.store, run, table))
+    notes = _notes(context.store, run, table)
+    yield Evaluation(answers, scores_of(answers), table.summary, seen, notes)
 
 
 @handler.register
@@ -60,7 +65,7 @@ def compare(request: Compare, context: Context) -> Iterator[Progress | Compariso
             own = own.of_rows(theirs.rows)
             yield Comparison.of(own, replace(own, probabilities=theirs.probabilities))
             return
-    table = yield from within(0, READING, stream_table(request.source or Mnist("test")))
+    table = yield from within(0, READING, opened(store, request.source or Mnist("test")))
     sides = yield from within(READING, 1, on_unseen_rows(store, [first, second], table, device))
     yield Comparison.of(*sides)
 
@@ -72,10 +77,14 @@ def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
         context.store,
         request.output or free_name(Path("submission.csv")),
     )
-    table = yield from within(0, READING, stream_table(request.test))
+    table = yield from within(0, READING, opened(store, request.test))
     form, notes = submission.form_for(table), _notes(store, run, table)
     submission.check_destination(output, form.header)
-    table = _as_trained(store, run, table)
+    if also := request.probabilities:
+        if also.resolve() == output.resolve():
+            raise DigitpadError("The probabilities need a file of their own.")
+        submission.check_destination(also, form.wide_header)
+    table = as_trained(store, run, table)
     seen = yield from within(READING, READING + GUARDING, seen_rows(store, run, table))
     rows, count = table.summary.rows, int(seen.rows.sum())
     inflated = count > MAX_SEEN_SHARE * rows
@@ -85,6 +94,8 @@ def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
         READING + GUARDING, 1, _predict(run, table.images, request.device)
     )
     digits = probabilities.argmax(axis=1).astype(np.uint8)
+    if also:
+        submission.write_probabilities(also, form, probabilities)
     submission.write_submission(output, form, digits)
     expectation: Expectation | Withheld = Withheld("The run has no validation rows of its own.")
     if inflated:
@@ -96,6 +107,13 @@ def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
     unsure = np.argsort(probabilities.max(axis=1))[:LEAST_CERTAIN]
     examples = [Example.of(table, row, probabilities[row]) for row in unsure]
     counts = np.bincount(digits, minlength=DIGITS).tolist()
+    accuracy = expectation.accuracy if isinstance(expectation, Expectation) else None
+    try:
+        store.notes.log(
+            Submission(str(output.absolute()), run.id, run.record.name, now(), accuracy)
+        )
+    except DigitpadError as error:
+        notes = (*notes, f"It is not in the log of submissions. {error}")
     yield Submitted(run, output.absolute(), rows, count, expectation, notes, counts, examples)
 
 
@@ -103,14 +121,11 @@ def on_unseen_rows(
     store: Store, runs: Sequence[Run], table: DigitTable, device: DeviceChoice
 ) -> Working[list[Predictions]]:
     """Return each run's answers for the rows that none of them has seen."""
-    labels, unseen = table.labels_for("scoring"), np.ones(table.summary.rows, bool)
-    tables = [_as_trained(store, run, table) for run in runs]
-    for run, own in zip(runs, tables, strict=True):
-        unseen &= ~(yield from within(0, GUARDING, seen_rows(store, run, own))).rows
-    rows, answers = np.flatnonzero(unseen), []
+    labels, answers = table.labels_to_score(), []
+    rows = yield from within(0, GUARDING, unseen_by(store, runs, table))
     marks = np.linspace(GUARDING, 1, len(runs) + 1).tolist()
-    for run, own, (start, end) in zip(runs, tables, pairwise(marks), strict=True):
-        images = own.images[rows]
+    for run, (start, end) in zip(runs, pairwise(marks), strict=True):
+        images = as_trained(store, run, table).images[rows]
         opinion = yield from within(start, end, _predict(run, images, device))
         answers.append(Predictions(table.summary.name, images, labels[rows], rows, opinion))
     return answers
@@ -133,27 +148,10 @@ def _refusal(run: Run, table: DigitTable, seen: SeenRows) -> SeenTestImagesError
     )
 
 
-def _learnt_sideways(store: Store, run: Run, table: DigitTable) -> bool:
-    """Whether a run of format 1 trained on a table that would be turned upright today."""
-    if not table.summary.turned or run.builtin or run.training_sketches() is not None:
-        return False
-    images = run.validation().images
-    with suppress(DigitpadError):
-        images = images if len(images) else store.table_of(run).images
-    return bool(len(images)) and is_transposed(images)
-
-
-def _as_trained(store: Store, run: Run, table: DigitTable) -> DigitTable:
-    if not _learnt_sideways(store, run, table):
-        return table
-    images = np.ascontiguousarray(table.images.mT)
-    return replace(table, images=images, hashes=hash_images(images))
-
-
 def _notes(store: Store, run: Run, table: DigitTable) -> tuple[str, ...]:
     """Say what was done to a table, and where its run's own table was treated otherwise."""
     own, trained, notes = table.summary, run.record.data, []
-    turned = own.turned and not _learnt_sideways(store, run, table)
+    turned = own.turned and not learnt_sideways(store, run)
     for done, here, there in (
         ("turned upright", turned, trained.turned),
         ("inverted", own.inverted, trained.inverted),

@@ -1,18 +1,16 @@
 """Jobs that make a run."""
 
 from collections.abc import Generator, Iterator
-from datetime import UTC, datetime
-from time import perf_counter
+from dataclasses import replace
 
 import numpy as np
 
-from engine.analysis.expectation import Evidence
-from engine.analysis.predictions import Predictions
 from engine.api.training import (
     Devices,
     Estimate,
     EstimateTime,
     FindDevices,
+    Live,
     Refit,
     Started,
     Train,
@@ -20,20 +18,21 @@ from engine.api.training import (
 )
 from engine.arrays import Images, Labels, Rows
 from engine.data.copies import copies_within
-from engine.data.reading import MNIST, read_table
+from engine.data.edits import DROPPED
+from engine.data.reading import MNIST
 from engine.data.sketches import sketches_of
-from engine.data.split import split_rows
-from engine.data.table import DigitTable
+from engine.data.split import fold_rows, split_rows
+from engine.data.table import Copies, DigitTable
 from engine.errors import DigitpadError
-from engine.ink.styles import generate
 from engine.jobs.dispatch import Context, handler
+from engine.jobs.recording import Recorder
+from engine.jobs.sources import opened
 from engine.nets import devices, training
 from engine.plans.plan import Plan
-from engine.plans.recipes import Choices
-from engine.plans.settings import DeviceChoice
-from engine.progress import Progress, best_epoch
-from engine.runs.record import Record, SeenTable
-from engine.runs.run import Contents, Run
+from engine.plans.recipes import Choices, name_of
+from engine.plans.settings import MAX_SEEDS, DeviceChoice
+from engine.progress import Progress, TrainingProgress, best_epoch, result_of
+from engine.runs.run import Run
 
 MIN_ROWS = 10
 
@@ -60,14 +59,21 @@ def estimate(request: EstimateTime, context: Context) -> Iterator[Estimate]:
 def train(request: Train, context: Context) -> Iterator[Event]:
     data, choices = request.data, request.choices
     # Bad settings fail before a long read.
-    if not choices.plan(MNIST).settings.validation and request.then_refit:
-        raise DigitpadError("Refitting needs a validation share above 0, for a score to go by.")
-    table = data if isinstance(data, DigitTable) else read_table(data)
+    settings = choices.plan(MNIST).settings
+    if request.then_refit and not settings.validation:
+        raise DigitpadError("Refitting needs a validation share above 0, and no folds.")
+    if not 1 <= request.seeds <= MAX_SEEDS:
+        raise DigitpadError(f"The number of seeds must be from 1 to {MAX_SEEDS}.")
+    table = data if isinstance(data, DigitTable) else result_of(opened(context.store, data))
     _check_table(table)
-    plan = choices.plan(table.summary, devices.choose(request.device).type == "cuda")
-    run = yield from _make_run(context, table, plan, request.device, None)
-    if request.then_refit and not context.control.stopped:
-        yield from refit(Refit(run, request.device), context)
+    for seed in range(settings.seed, settings.seed + request.seeds):
+        seeded = replace(choices, changes={**choices.changes, "seed": seed})
+        plan = seeded.plan(table.summary, devices.choose(request.device).type == "cuda")
+        run = yield from _make_run(context, table, plan, request.device, None)
+        if request.then_refit and not context.control.stopped:
+            yield from refit(Refit(run, request.device), context)
+        if context.control.stopped:
+            return
 
 
 @handler.register
@@ -80,7 +86,7 @@ def refit(request: Refit, context: Context) -> Iterator[Event]:
     if plan.method.schedule != "constant" or epochs is None:
         epochs = plan.settings.epochs
     table = context.store.table_of(parent)
-    choices = Choices(changes={"epochs": epochs, "validation": 0.0}, stored=plan)
+    choices = Choices(changes={"epochs": epochs, "validation": 0.0, "rows": 0}, stored=plan)
     yield from _make_run(context, table, choices.plan(table.summary), request.device, parent)
 
 
@@ -92,91 +98,85 @@ def _check_table(table: DigitTable) -> None:
         )
 
 
-def _lesson(images: Images, labels: Labels, rows: Rows, plan: Plan) -> tuple[Images, Labels, Rows]:
+def _splits(table: DigitTable, groups: Rows, plan: Plan) -> list[tuple[Rows, Rows]]:
+    """Return each fold's training and validation rows. Edits never move a row between them."""
+    settings, labels = plan.settings, table.labels_to_score()
+    if settings.folds > 1:
+        splits = fold_rows(labels, groups, settings.folds, settings.split_seed)
+    else:
+        splits = [split_rows(labels, groups, settings.validation, settings.split_seed)]
+    if plan.edits:
+        kept = plan.edits.applied(labels) != DROPPED
+        splits = [(trained[kept[trained]], held_out) for trained, held_out in splits]
+    for place, (trained, held_out) in enumerate(splits):
+        if not len(trained):
+            raise DigitpadError("Every training row is dropped, so there is nothing to learn.")
+        if 0 < settings.rows < len(trained):
+            share = settings.rows / len(trained)
+            _, few = split_rows(labels[trained], trained, share, settings.split_seed)
+            splits[place] = (trained[few], held_out)
+    return splits
+
+
+def _lesson(
+    table: DigitTable, trained: Rows, held_out: Rows, plan: Plan
+) -> tuple[Images, Labels, Rows]:
     """Return the images, labels and rows to learn from, any generated ones coming last."""
+    images, labels = table.images, table.labels_for("training").copy()
+    if plan.edits:
+        labels[trained] = plan.edits.applied(labels)[trained]
+    labels[held_out] = table.labels_to_score()[held_out]
     if not plan.settings.styles:
-        return images, labels, rows
-    more_images, more_labels = generate(*plan.generated_rows(len(rows)), plan.settings.seed)
+        return images, labels, trained
+    from engine.ink.styles import generate  # SciPy would slow the start of every training
+
+    more_images, more_labels = generate(*plan.generated_rows(len(trained)), plan.settings.seed)
     more_rows = len(images) + np.arange(len(more_images))
-    return np.r_[images, more_images], np.r_[labels, more_labels], np.r_[rows, more_rows]
+    return np.r_[images, more_images], np.r_[labels, more_labels], np.r_[trained, more_rows]
 
 
 def _make_run(
     context: Context, table: DigitTable, plan: Plan, choice: DeviceChoice, parent: Run | None
 ) -> Generator[Event, None, Run]:
-    store, settings = context.store, plan.settings
-    labels, device = table.labels_for("training"), devices.choose(choice)
-    stem = (
-        f"{parent.record.name}, refitted"
-        if parent
-        else f"{settings.model.upper()} {settings.recipe}"
-    )
-    name = store.unused_name(stem)
-
-    def described(outcome: training.Outcome) -> tuple[Record, Contents]:
-        seconds = perf_counter() - start - outcome.paused_seconds
-        validation = Predictions(
-            table.summary.name,
-            table.images[held_out],
-            labels[held_out],
-            held_out,
-            outcome.validation_probabilities,
-        )
-        evidence = (
-            Evidence.of(validation, len(np.unique(groups[held_out]))) if len(held_out) else None
-        )
-        accuracy, rows = validation.accuracy, len(held_out)
-        if parent and not outcome.stopped:  # a refit that was stopped has not earned the score
-            evidence, rows = parent.evidence(), parent.record.validation_rows
-            accuracy = parent.record.validation_accuracy
-        record = Record(
-            name=name,
-            created=datetime.now(UTC).isoformat(timespec="milliseconds"),
-            origin="refitted" if parent else "trained",
-            parents=(parent.id,) if parent else (),
-            model=settings.model,
-            networks=(plan.architecture,),
-            plan=plan,
-            source=table.source,
-            data=table.summary,
-            seen=(
-                SeenTable(
-                    table.summary.name,
-                    table.summary.fingerprint,
-                    len(trained),
-                    table.summary.binary,
-                ),
-            ),
-            device_kind="cuda" if device.type == "cuda" else "cpu",
-            device=devices.name_of(device),
-            training_rows=len(trained),
-            train_seconds=seconds,
-            stopped=outcome.stopped,
-            validation_accuracy=accuracy,
-            validation_rows=rows,
-            evidence=evidence,
-        )
-        seen = (table.hashes[trained], sketches[trained])
-        return record, Contents(outcome.weights, outcome.history, validation, *seen)
-
+    store, settings, device = context.store, plan.settings, devices.choose(choice)
+    is_cuda = device.type == "cuda"
+    stem = f"{parent.record.name}, refitted" if parent else name_of(plan, table.summary, is_cuda)
+    name, device_name = store.unused_name(stem, table.summary), devices.name_of(device)
     with store.draft(f"{settings.model}-{settings.recipe}") as draft, devices.released(device):
-        start = perf_counter()
+        recorder = Recorder(name, table, plan, parent, device_name, is_cuda)
         copies = table.copies
-        if not copies and settings.validation:
+        if not copies and (settings.validation or settings.folds > 1):
             copies = yield from copies_within(table)
-        sketches = copies.sketches if copies else sketches_of(table.images)
-        groups = copies.groups if copies else np.arange(len(labels))
-        trained, held_out = split_rows(labels, groups, settings.validation, settings.split_seed)
-        yield Started(name, plan, table.summary, devices.name_of(device), len(held_out))
-        lesson = _lesson(table.images, labels, trained, plan)
-        for event in training.train(plan, *lesson, held_out, device, context.control):
-            if not isinstance(event, training.Outcome):
-                yield event
-            elif event.final:
-                run = draft.finish(*described(event))
-            else:
-                draft.keep(*described(event))
-                store.keep_table(table)
+        copies = copies or Copies(sketches_of(table.images), np.arange(table.summary.rows))
+        for fold, (trained, held_out) in enumerate(_splits(table, copies.groups, plan)):
+            yield Started(name, plan, table.summary, device_name, len(held_out), fold)
+            own = replace(plan, settings=replace(settings, seed=settings.seed + fold * 1_000))
+            lesson = _lesson(table, trained, held_out, own)
+            for event in training.train(own, *lesson, held_out, device, context.control):
+                match event:
+                    case training.Moment():
+                        if event.kept and not fold:
+                            recorder.keep_snapshot(event)
+                        if live := draft.show(recorder.beginning, event.weights):
+                            yield Live(live, event.epoch)
+                    case training.Outcome():
+                        recorder.note(fold, trained, held_out, event)
+                        if not event.final:
+                            draft.keep(*recorder.described(copies, final=False))
+                            store.keep_table(table)
+                    case TrainingProgress():
+                        yield _of_all_folds(event, fold, settings.folds)
+                    case _:
+                        yield event
+            if context.control.stopped:
+                break
+        run = draft.finish(*recorder.described(copies, final=True))
     yield run
     store.keep_table(table)
     return run
+
+
+def _of_all_folds(progress: TrainingProgress, fold: int, folds: int) -> TrainingProgress:
+    each = progress.seconds_left / (1 - progress.fraction)
+    left = progress.seconds_left + (folds - fold - 1) * each
+    return replace(progress, fraction=(fold + progress.fraction) / folds, seconds_left=left)

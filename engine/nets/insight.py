@@ -3,20 +3,21 @@
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from engine.arrays import DIGITS, SIDE, Images
 from engine.nets.devices import CPU
-from engine.nets.network import Network, as_ink, on_device
+from engine.nets.network import Classifier, as_ink, on_device
 from engine.nets.prediction import logits_of
+from engine.plans.blocks import Block
 
 RUBBER = 2  # pixels to each side
 MAX_FEATURES = 256
 
 
 @torch.no_grad()
-def evidence(network: Network, image: Images, digit: int) -> NDArray[np.float32]:
+def evidence(network: Classifier, image: Images, digit: int) -> NDArray[np.float32]:
     """Return how much each pixel speaks for (up to 1) or against (down to -1) a digit.
 
     The ink around each pixel is rubbed out in turn, to see what the digit's lead loses by it.
@@ -34,19 +35,40 @@ def evidence(network: Network, image: Images, digit: int) -> NDArray[np.float32]
 
 
 @torch.no_grad()
-def activations(network: Network, image: Images) -> list[NDArray[np.float32]]:
-    """Return the output of every layer of the first member."""
+def activations(network: Classifier, image: Images, blocks: list[Block]) -> list[Images]:
+    """Return each hidden block's output in the first member, from 0 to 255 at its strongest."""
     values, outputs = as_ink(on_device(image[None], CPU)), []
-    for layer in _first(network):
+    shown = {block.last for block in blocks[:-1]}
+    for place, layer in enumerate(network.first()):
         values = layer(values)
-        outputs.append(values[0].numpy().copy())
+        if place in shown:
+            output = values[0].numpy().clip(0)
+            outputs.append((output * (255 / max(float(output.max()), 1e-6))).astype(np.uint8))
     return outputs
 
 
+def filter_of(network: Classifier, block: Block, unit: int) -> NDArray[np.float32] | None:
+    """Return a unit's weights from -1 to 1, if it looks at the pixels themselves."""
+    weight = network.first().get_parameter(f"{block.first}.weight").detach()[unit]
+    if block.first > 1:
+        return None
+    picture = weight[0] if weight.ndim == 3 else weight.view(SIDE, SIDE)
+    return (picture / picture.abs().max().clamp(min=1e-12)).numpy()
+
+
 @torch.no_grad()
-def features(network: Network, images: Images) -> NDArray[np.float16]:
+def excitement(network: Classifier, block: Block, images: Images) -> NDArray[np.float16]:
+    """Return the strongest output of each of a block's units for each image."""
+    layers = network.first()[: block.last + 1]
+    outputs = (layers(as_ink(batch)) for batch in torch.split(on_device(images, CPU), 256))
+    peaks = [each.amax((2, 3)) if each.ndim == 4 else each for each in outputs]
+    return torch.cat(peaks).half().numpy()
+
+
+@torch.no_grad()
+def features(network: Classifier, images: Images) -> NDArray[np.float16]:
     """Return what the last hidden layer makes of each image, as vectors of length 1."""
-    hidden = _first(network)[:-1]
+    hidden = network.first()[:-1]
     batches = torch.split(on_device(images, CPU), 256)
     vectors = torch.cat([_shortened(hidden(as_ink(batch))) for batch in batches])
     return functional.normalize(vectors).half().numpy()
@@ -63,9 +85,3 @@ def _shortened(vectors: Tensor) -> Tensor:
 
 def likeness(known: NDArray[np.float16], wanted: NDArray[np.float16]) -> NDArray[np.float32]:
     return (torch.from_numpy(known).float() @ torch.from_numpy(wanted).float()).numpy()
-
-
-def _first(network: Network) -> nn.Sequential:
-    member = network.members[0]
-    assert isinstance(member, nn.Sequential)
-    return member

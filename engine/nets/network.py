@@ -2,30 +2,40 @@
 
 import warnings
 from itertools import pairwise
+from math import log
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval, fuse_linear_bn_eval
 
-from engine.arrays import Images, Weights
+from engine.arrays import DIGITS, Images, Weights
 from engine.plans.layers import Architecture
 from engine.plans.summary import Step, steps_of
 
 
-class Network(nn.Module):
+class Classifier(nn.Module):
+    """Maps (rows, 1, 28, 28) ink to (rows, 10 or 11) logits, before calibration."""
+
     sharpness: Tensor
 
+    def __init__(self) -> None:
+        super().__init__()
+        # Calibration scales the logits by this, the inverse of a softmax temperature.
+        self.register_buffer("sharpness", torch.ones(()))
+
+    def first(self) -> nn.Sequential:
+        return next(each for each in self.modules() if isinstance(each, nn.Sequential))
+
+
+class Network(Classifier):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         steps = steps_of(architecture)
         self.members = nn.ModuleList(
             nn.Sequential(*map(_module, steps)) for _ in range(architecture.members)
         )
-        # Calibration scales the logits by this, the inverse of a softmax temperature.
-        self.register_buffer("sharpness", torch.ones(()))
 
     def forward(self, ink: Tensor) -> Tensor:
-        """Map (rows, 1, 28, 28) ink to (rows, 10 or 11) logits, before calibration."""
         return torch.stack([member(ink) for member in self.members]).float().mean(0)
 
     def place(self, device: torch.device) -> "Network":
@@ -38,6 +48,21 @@ class Network(nn.Module):
 
     def load_weights(self, weights: Weights) -> None:
         self.load_state_dict({name: torch.from_numpy(value) for name, value in weights.items()})
+
+
+class Average(Classifier):
+    """The weighted mean of several networks' calibrated probabilities, as logits."""
+
+    def __init__(self, parts: list[Network], shares: list[float]) -> None:
+        super().__init__()
+        self.parts, self.shares = nn.ModuleList(parts), shares
+
+    def forward(self, ink: Tensor) -> Tensor:
+        logs = [
+            (part(ink)[:, :DIGITS] * part.sharpness).log_softmax(1) + log(share)
+            for part, share in zip(self.parts, self.shares, strict=True)
+        ]
+        return torch.stack(logs).logsumexp(0)
 
 
 def fold_norms(network: nn.Module) -> None:

@@ -18,10 +18,14 @@ from engine.nets.learner import Learner
 from engine.nets.prediction import logits_of, probabilities_from
 from engine.plans.plan import Method, Plan
 from engine.plans.settings import Settings
+from engine.plans.summary import weight_count
 from engine.progress import Control, CurvePoint, TrainingProgress, best_epoch
 
 PROGRESS_SECONDS = 0.1
 CHECKPOINT_SECONDS = 3
+SHOWING_SECONDS = 0.3
+SNAPSHOTS = 12
+SNAPSHOT_BYTES = 24 * 10**6  # for all of a run's together
 DIVERGED_LOSS = 100  # guessing scores 2.3
 OUT_OF_MEMORY = "Lower the batch size or the layer widths."
 
@@ -36,6 +40,15 @@ class Outcome:
     final: bool
 
 
+@dataclass(frozen=True)
+class Moment:
+    """The weights part of the way through."""
+
+    epoch: float
+    weights: Weights
+    kept: bool  # as a snapshot; the others are only shown
+
+
 def train(
     plan: Plan,
     images: Images,
@@ -44,7 +57,7 @@ def train(
     rows_to_score: Rows,
     device: torch.device,
     control: Control,
-) -> Iterator[TrainingProgress | CurvePoint | Outcome]:
+) -> Iterator[TrainingProgress | CurvePoint | Moment | Outcome]:
     """Train, and end with the outcome. A long run also yields its outcome so far at epoch ends."""
     settings = plan.settings
     with memory_explained(OUT_OF_MEMORY):
@@ -58,7 +71,9 @@ def train(
         batches = _batches(drawn, batch_size, epoch_steps)
         paces = _paces(plan, steps).to(device)
         step, scorer = learner.stepper(), _Scorer(learner, validation_rows, plan.method)
-        start = reported = kept = perf_counter()
+        snapshots = _snapshot_steps(plan, steps)
+        yield Moment(0, learner.network.weights(), bool(snapshots))
+        start = reported = kept = shown = perf_counter()
         paused = 0.0
         for done in range(1, steps + 1):
             rows = next(batches)
@@ -69,6 +84,10 @@ def train(
                 yield scorer.score(done / epoch_steps)
             if stopped or done == steps:
                 break
+            if done in snapshots or perf_counter() - shown > SHOWING_SECONDS:
+                shown = perf_counter()
+                yield Moment(done / epoch_steps, learner.network.weights(), done in snapshots)
+                shown += 30 * max(0, perf_counter() - shown - SHOWING_SECONDS / 30)  # if it is huge
             if done % epoch_steps == 0 and perf_counter() - kept > CHECKPOINT_SECONDS:
                 yield scorer.outcome(paused, stopped=True, final=False)
                 kept = perf_counter()
@@ -84,7 +103,8 @@ def train(
 def estimate_seconds(plan: Plan, rows: int, device: torch.device) -> float:
     """Time a few real steps, and scale that to the whole run."""
     settings = plan.settings
-    own_rows = max(2, round(rows * (1 - settings.validation)))
+    held_out = round(rows * (settings.validation if settings.folds == 1 else 1 / settings.folds))
+    own_rows = max(2, min(rows - held_out, settings.rows or rows))
     training_rows = own_rows + sum(plan.generated_rows(own_rows))
     batch_size, epoch_steps = _batching(settings, training_rows)
     images = np.random.default_rng(0).integers(0, 256, (batch_size, SIDE, SIDE), np.uint8)
@@ -98,8 +118,8 @@ def estimate_seconds(plan: Plan, rows: int, device: torch.device) -> float:
             step(batch, pace).cpu()
             times.append(perf_counter() - start)
     # Scoring a batch takes about a quarter as long as learning from one.
-    scored = len(_curve_steps(settings.epochs, epoch_steps)) * (rows - own_rows)
-    return min(times) * (epoch_steps * settings.epochs + scored / batch_size / 4)
+    scored = len(_curve_steps(settings.epochs, epoch_steps)) * held_out
+    return min(times) * settings.folds * (epoch_steps * settings.epochs + scored / batch_size / 4)
 
 
 def _batching(settings: Settings, rows: int) -> tuple[int, int]:
@@ -137,6 +157,13 @@ def _curve_steps(epochs: int, epoch_steps: int) -> set[int]:
     """Return the steps to score after. Each costs a validation, so long runs have fewer."""
     parts = 6 if epochs == 1 else 3 if epochs <= 30 else 1
     return {ceil(point * epoch_steps / parts) for point in range(1, epochs * parts + 1)}
+
+
+def _snapshot_steps(plan: Plan, steps: int) -> set[int]:
+    """Return the steps to keep the weights after: closer together early on, when most changes."""
+    count = min(SNAPSHOTS, SNAPSHOT_BYTES // (2 * weight_count(plan.architecture)))
+    places = range(count) if count > 2 else ()
+    return {max(place, round(steps * (place / count) ** 3)) for place in places}
 
 
 class _Scorer:

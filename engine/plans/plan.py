@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.arrays import Amount, Share
+from engine.data.edits import Edits
 from engine.plans.layers import Architecture
 from engine.plans.settings import Settings
 
@@ -32,6 +33,7 @@ class Plan:
     settings: Settings
     architecture: Architecture
     method: Method
+    edits: Edits | None = None  # to the training rows
 
     def generated_rows(self, rows: int) -> tuple[int, int]:
         """Return how many generated digits, and how many other marks, join the training rows."""

@@ -1,11 +1,12 @@
 """The ready-made ways to train each model."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import ceil
 from typing import Any
 
 from engine.arrays import DIGITS
+from engine.data.edits import Edits
 from engine.data.table import TableSummary
 from engine.plans import layers
 from engine.plans.layers import Architecture, Layer, Layers
@@ -112,15 +113,40 @@ class Choices:
     recipe: RecipeName = "standard"
     changes: Mapping[str, Any] = field(default_factory=dict)
     stored: Plan | None = None
+    edits: Edits | None = None
 
     def plan(self, data: TableSummary, cuda: bool = False) -> Plan:
         """Resolve the choices for a table, or raise DigitpadError at a bad setting."""
-        base = self.stored or _recipe_plan(self.model, self.recipe, data, cuda)
+        used = replace(data, rows=max(1, min(data.rows, self.changes.get("rows") or data.rows)))
+        base = self.stored or _recipe_plan(self.model, self.recipe, used, cuda)
         settings = replace(base.settings, **self.changes)
         settings.check()
-        if all(getattr(settings, name) == getattr(base.settings, name) for name in SHAPING):
-            return replace(base, settings=settings)
-        return Plan(settings, _architecture(settings, base.architecture.members), base.method)
+        if settings.folds > 1:
+            settings = replace(settings, validation=0.0)
+        architecture, edits = base.architecture, self.edits or base.edits
+        if any(getattr(settings, name) != getattr(base.settings, name) for name in SHAPING):
+            architecture = _architecture(settings, architecture.members)
+        applies = edits and edits.changes and edits.fingerprint == data.fingerprint
+        return Plan(settings, architecture, base.method, edits if applies else None)
+
+
+def name_of(plan: Plan, data: TableSummary, cuda: bool) -> str:
+    """Name a plan by its recipe, and by what differs from that."""
+    settings = plan.settings
+    kept = {"folds": settings.folds, "rows": settings.rows}
+    usual = Choices(settings.model, settings.recipe, kept).plan(data, cuda).settings
+    phrases = [f"{settings.model.upper()} {settings.recipe}"]
+    for name, value in asdict(settings).items():
+        if value == (getattr(Settings, name) if name in kept else getattr(usual, name)):
+            continue
+        if name in ("epochs", "folds", "rows"):
+            phrases.append(f"{value:,} {name[: -1 if value == 1 else None]}")
+        elif name == "widths":
+            phrases.append(f"widths {'-'.join(map(str, value))}")
+        else:
+            shown = "" if value is True else f" {value:.10g}"
+            phrases.append(name.replace("_", " ") + shown)
+    return ", ".join(phrases + ["edited rows"] * bool(plan.edits))
 
 
 def _recipe_plan(model: Model, name: RecipeName, data: TableSummary, cuda: bool) -> Plan:

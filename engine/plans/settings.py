@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from engine.data.table import MAX_ROWS
 from engine.errors import DigitpadError
 
 Model = Literal["cnn", "mlp"]
@@ -19,9 +20,12 @@ LIMITS = {
     "dropout": (0, 0.9),
     "augmentation": (0, 3),
     "validation": (0, 0.9),
+    "folds": (1, 20),
+    "rows": (0, MAX_ROWS),
     "seed": (0, 2**31 - 1),
     "split_seed": (0, 2**31 - 1),
 }
+MAX_SEEDS = 50
 MAX_DEPTH = 8
 MAX_WIDTH = {"cnn": 1_024, "mlp": 8_192}
 
@@ -40,6 +44,8 @@ class Settings:
     seed: int
     styles: bool  # also learn from generated handwriting, and what is not a digit
     split_seed: int = 0
+    folds: int = 1  # with more, each row is held out once, and the validation share is 0
+    rows: int = 0  # the most training rows to use, or 0 for all
 
     @classmethod
     def is_whole(cls, name: str) -> bool:
@@ -52,6 +58,8 @@ class Settings:
                     f"The {name.replace('_', ' ')} setting must be from {low:,} to {high:,}, "
                     f"not {value}."
                 )
+        if self.rows == 1:
+            raise DigitpadError("Training needs at least 2 rows.")
         widest = MAX_WIDTH[self.model]
         if not 1 <= len(self.widths) <= MAX_DEPTH or not all(
             1 <= width <= widest for width in self.widths

@@ -1,19 +1,19 @@
 """A run in the making. If its process dies, the last version saved becomes an ordinary run."""
 
+import os
 import secrets
 import shutil
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
+from safetensors.numpy import save
+
+from engine.arrays import Weights
 from engine.errors import DigitpadError, explained
-from engine.files import moved
+from engine.files import lock_for, moved
 from engine.runs.record import Record
-from engine.runs.run import Contents, Run, write_run
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
+from engine.runs.run import LIVE_WEIGHTS, Contents, Run, write_run
 
 
 class UnsavedRunError(DigitpadError):
@@ -34,8 +34,9 @@ class Draft:
     def __init__(self, drafts: Path, runs: Path, kind: str) -> None:
         self._id = f"{kind}-{secrets.token_hex(3)}"
         self._folder, self._runs = drafts / self._id, runs
-        self._lock = _lock(self._folder)
+        self._lock = lock_for(self._folder)
         self._versions: list[Run] = []
+        self._shown = 0
 
     def __enter__(self) -> "Draft":
         with explained(f"save runs in {self._runs}"):
@@ -49,7 +50,16 @@ class Draft:
             shutil.rmtree(self._folder, ignore_errors=True)
         self._lock.release()
         with suppress(OSError):
-            _lock_path(self._folder).unlink()
+            os.unlink(self._lock.lock_file)
+
+    def show(self, record: Record, weights: Weights) -> Run | None:
+        """Put the weights of this moment where the canvas can read them."""
+        self._shown += 1
+        with suppress(OSError):  # training goes on without an audience
+            (part := self._folder / "live.part").write_bytes(save(weights))
+            part.replace(self._folder / LIVE_WEIGHTS)
+            return Run(self._folder, record, stage=-self._shown)
+        return None
 
     def keep(self, record: Record, contents: Contents) -> None:
         """Replace the version that would be recovered."""
@@ -70,19 +80,9 @@ def recover(drafts: Path, runs: Path) -> None:
     """Turn each draft that no process holds into a run."""
     for folder in filter(Path.is_dir, drafts.glob("*")):
         with suppress(OSError):  # which includes the time-out on a lock that is held
-            with _lock(folder).acquire(timeout=0):
+            with lock_for(folder).acquire(timeout=0):
                 versions = sorted(folder.glob("[0-9]*"))
                 if versions and not (runs / folder.name).exists():
                     moved(versions[-1], runs / folder.name)
                 shutil.rmtree(folder)
-            _lock_path(folder).unlink()
-
-
-def _lock(folder: Path) -> "BaseFileLock":
-    from filelock import FileLock  # it brings asyncio, which would slow every start
-
-    return FileLock(_lock_path(folder))
-
-
-def _lock_path(folder: Path) -> Path:
-    return folder.with_suffix(".lock")
+            os.unlink(lock_for(folder).lock_file)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,7 @@ import msgspec
 
 from engine.analysis.answers import percent
 from engine.analysis.expectation import Evidence
-from engine.arrays import Amount, Count, Share
+from engine.arrays import DIGITS, Amount, Count, Share
 from engine.data.source import Source
 from engine.data.table import Fingerprint, TableSummary
 from engine.plans.layers import Architecture
@@ -31,6 +32,20 @@ class SeenTable:
     fingerprint: Fingerprint
     rows: Count
     binary: bool = False
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a run was taught, and how it and its parent do on the samples that were held out."""
+
+    name: str  # of the samples, or empty if there were none
+    source: Source | None
+    styles: bool
+    rows: Count = 0
+    held_out: Count = 0
+    right_before: Count = 0
+    right_after: Count = 0
+    knows_styles: bool = False  # from this lesson or from an ancestor
 
 
 @dataclass(frozen=True)
@@ -56,6 +71,17 @@ class Record:
     validation_rows: Count  # likewise
     evidence: Evidence | None = None  # likewise; format 1 has none
     snapshots: tuple[Amount, ...] = ()  # the epochs whose weights are kept
+    lesson: Lesson | None = None
+    test_score: tuple[Share, Count] | None = None  # a built-in run's, on MNIST's test rows
+
+    @property
+    def folds(self) -> int:
+        return self.plan.settings.folds if self.plan else 1
+
+    @property
+    def knows_styles(self) -> bool:
+        is_taught = bool(self.lesson and self.lesson.knows_styles)
+        return is_taught or all(each.layers[-1].width > DIGITS for each in self.networks)
 
     @property
     def refit_of(self) -> str | None:
@@ -63,19 +89,25 @@ class Record:
 
     @property
     def score(self) -> str:
+        if self.test_score:
+            return f"{percent(self.test_score[0])} of {self.test_score[1]:,} test rows"
         if self.validation_accuracy is None:
             return "no validation"
         score = f"{percent(self.validation_accuracy)} of {self.validation_rows:,} rows"
-        return score + (" (parent run's)" if self.refit_of else "")
+        return score + (" (parent run's)" if self.refit_of else ", out of fold" * (self.folds > 1))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 def encode(record: Record) -> bytes:
-    return _as_json({"format": FORMAT, **msgspec.to_builtins(record, enc_hook=str)})
+    return as_json({"format": FORMAT, **msgspec.to_builtins(record, enc_hook=str)})
 
 
 def decode(stored: bytes) -> Record:
     """Read any released format, or raise ValueError."""
-    current = _as_json(migrated(json.loads(stored)))
+    current = as_json(migrated(json.loads(stored)))
     record = msgspec.json.decode(current, type=Record, dec_hook=lambda _, text: Path(text))
     for architecture in (*record.networks, *([record.plan.architecture] if record.plan else [])):
         steps_of(architecture)
@@ -84,6 +116,6 @@ def decode(stored: bytes) -> Record:
     return record
 
 
-def _as_json(fields: dict[str, Any]) -> bytes:
+def as_json(fields: dict[str, Any]) -> bytes:
     # A file's name need not be valid Unicode, and msgspec's own encoder would refuse it.
     return json.dumps(fields, indent=1, ensure_ascii=False).encode(errors="replace")

@@ -1,22 +1,24 @@
 """A run: one trained model, as a folder of JSON and safetensors files."""
 
 import stat
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load, load_file, save
 
 from engine.analysis.diagnosis import Diagnosis, diagnose
 from engine.analysis.expectation import Evidence
 from engine.analysis.predictions import Predictions
-from engine.arrays import DIGITS, SIDE, Hashes, Weights
+from engine.arrays import DIGITS, SIDE, Hashes, Weights, with_prefix
 from engine.data.sketches import LENGTH, Sketches
 from engine.errors import DigitpadError, explained
 from engine.files import ASSETS, moved, written_whole
@@ -31,6 +33,7 @@ VALIDATION = {
     "rows": ("int64", ()),
     "probabilities": ("float32", (DIGITS,)),
 }
+LIVE_WEIGHTS = "live.safetensors"
 BUILTIN_RUNS = ASSETS / "runs"
 
 
@@ -41,12 +44,15 @@ class Contents:
     validation: Predictions
     training_hashes: Hashes
     training_sketches: Sketches | None
+    snapshots: Sequence[Weights] = ()
 
 
 @dataclass(frozen=True)
 class Run:
     folder: Path
     record: Record
+    # The place of one of its snapshots. Below 0, it counts the moments of a training under way.
+    stage: int | None = None
 
     @classmethod
     def open(cls, folder: Path) -> "Run":
@@ -67,7 +73,25 @@ class Run:
             with _reading(self.folder, f"{name}.safetensors") as path:
                 safe_open(path, "numpy")
 
+    @property
+    def is_live(self) -> bool:
+        return self.stage is not None and self.stage < 0
+
+    def at(self, stage: int | None) -> "Run":
+        """Return the run as it was at a snapshot. Of several folds, that is the first."""
+        if stage is None:
+            return self
+        return Run(self.folder, replace(self.record, networks=self.record.networks[:1]), stage)
+
     def weights(self) -> Weights:
+        if self.is_live:
+            with _reading(self.folder, LIVE_WEIGHTS) as path:
+                return load(path.read_bytes())  # Windows could not replace a mapped file
+        if self.stage is not None:
+            with _reading(self.folder, "snapshots.safetensors") as path:
+                file: Any = safe_open(path, "numpy")
+                names = (name for name in list(file.keys()) if name.startswith(f"{self.stage}/"))
+                return {name.partition("/")[2]: file.get_tensor(name) for name in names}
         with _reading(self.folder, "weights.safetensors") as path:
             return load_file(path)
 
@@ -110,7 +134,8 @@ class Run:
 
     def contents(self) -> Contents:
         seen = (self.training_hashes(), self.training_sketches())
-        return Contents(self.weights(), self.history(), self.validation(), *seen)
+        snapshots = [self.at(stage).weights() for stage in range(len(self.record.snapshots))]
+        return Contents(self.weights(), self.history(), self.validation(), *seen, snapshots)
 
     def diagnosis(self) -> Diagnosis | None:
         record, history = self.record, self.history()
@@ -154,6 +179,9 @@ def write_run(folder: Path, record: Record, contents: Contents) -> Run:
         "trained-on.safetensors": save(seen),
         "run.json": encode(record),
     }
+    if contents.snapshots:
+        stages = (with_prefix(each, f"{n}/") for n, each in enumerate(contents.snapshots))
+        files["snapshots.safetensors"] = save(dict(ChainMap(*stages)))
     with (
         explained(f"save the run in {folder.parent}"),
         TemporaryDirectory(prefix=".", dir=folder.parent, ignore_cleanup_errors=True) as scratch,

@@ -16,10 +16,12 @@ from safetensors.numpy import load, save
 
 from engine.data.reading import MNIST, read_table
 from engine.data.source import Mnist
-from engine.data.table import DigitTable
+from engine.data.table import DigitTable, TableSummary
 from engine.errors import DigitpadError, explained
 from engine.files import moved, written_whole
+from engine.runs.collections import Collection
 from engine.runs.drafts import Draft, recover
+from engine.runs.notes import Notes
 from engine.runs.run import BUILTIN_RUNS, Run
 
 DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, SafetensorError)
@@ -55,9 +57,19 @@ class Store:
                 return Run.open(Path(os.path.normpath(folder.absolute())))
         raise DigitpadError(f"There is no run {reference!r}. `digitpad runs` lists the ids.")
 
-    def unused_name(self, stem: str) -> str:
-        taken = {run.record.name for run in self.listing().runs}
-        names = (stem if n == 1 else f"{stem} {n}" for n in count(1))
+    @property
+    def notes(self) -> Notes:
+        return Notes(self.home)
+
+    def collections(self) -> list[Collection]:
+        return Collection.all_in(self.home)
+
+    def unused_name(self, stem: str, data: TableSummary | None = None) -> str:
+        """Tell a run from its namesakes by its table or, failing that, as a repeat."""
+        taken = {run.record.name: run.record.data.name for run in self.listing().runs}
+        if data and taken.get(stem, data.name) != data.name:
+            stem = f"{stem}, on {data.name}"
+        names = (f"{stem}, repeat {n}" if n else stem for n in count())
         return next(name for name in names if name not in taken)
 
     def draft(self, kind: str) -> Draft:

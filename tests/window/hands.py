@@ -75,3 +75,10 @@ def pick(box, text):
 
 def open_tab(tabs, title):
     tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index(title))
+
+
+def choose_from(button, entry):
+    button.menu().aboutToShow.emit()
+    (action,) = (each for each in button.menu().actions() if each.text().replace("&", "") == entry)
+    assert action.isEnabled()
+    action.trigger()

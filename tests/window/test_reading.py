@@ -36,14 +36,12 @@ def test_a_single_click_gives_no_digit(window, settled):
 def test_why_follows_the_clicked_bar_and_look_alikes_open(qtbot, window, wait, mnist):
     draw(window.draw.canvas, *SHAPES[7])
     why, bars = window.draw.answer.why, window.draw.answer.slots[1].bars
-    wait(lambda: "speaks for 7" in why.meaning.text())
-    assert why.layer.itemText(0) == "1. Convolution 5×5"
+    wait(lambda: "speaks for 7" in why.evidence.meaning.text())
     qtbot.mouseClick(bars, LEFT, pos=QPoint(30, bars.height() // 4))
-    wait(lambda: "speaks for 2" in why.meaning.text())
-    assert why.layer.itemText(0) == "1. Dense"
+    wait(lambda: "speaks for 2" in why.evidence.meaning.text())
     why.switch.group.buttons()[1].click()
-    wait(lambda: why.alikes.count)
-    example = why.alikes.example
+    wait(lambda: why.alikes.gallery.count)
+    example = why.alikes.gallery.example
     assert example.label == mnist.labels[example.row - 1] == 7
-    qtbot.keyClick(why.alikes, Qt.Key.Key_Return)
+    qtbot.keyClick(why.alikes.gallery, Qt.Key.Key_Return)
     assert window.draw.caption.text().startswith(f"Row {example.row:,} of MNIST")

@@ -314,10 +314,10 @@ def test_an_unexpected_error_is_shown_and_logged(window, tmp_path):
     assert "KeyError: 'odd'" in log.read_text()
 
 
-def test_plots_follow_the_theme(qapp, results):
-    theme.apply(qapp, theme.DARK)
+def test_plots_follow_the_theme(window, results):
+    choose_menu(window, "View", "Dark")
     shown = results.curves.view.loss.view.backgroundBrush().color().name()
-    theme.apply(qapp, theme.LIGHT)
+    choose_menu(window, "View", "System")
     assert shown == theme.DARK.card
 
 

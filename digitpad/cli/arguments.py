@@ -1,0 +1,40 @@
+"""What several commands take, and how it is found."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from engine.api.request import Event, Request
+from engine.data.source import Mnist, Role, Source, TableFile
+from engine.jobs.dispatch import perform
+from engine.plans.settings import DeviceChoice
+from engine.progress import Progress
+from engine.runs.run import Run
+from engine.runs.store import Store
+
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Device = Annotated[DeviceChoice, Option(help="auto takes CUDA where it works.")]
+RUN_HELP = "A run's id or folder, builtin-cnn or builtin-mlp."
+RunReference = Annotated[str, Argument(metavar="RUN", help=RUN_HELP)]
+
+
+def events_of(request: Request[Event]) -> Iterator[Event | Progress]:
+    return perform(request, Store.default())
+
+
+def find_run(reference: str) -> Run:
+    return Store.default().find(reference)
+
+
+def find_source(data: Path | None, of_mnist: Role = "train") -> Source:
+    """A file comes before a collection of the same name."""
+    if data is None:
+        return Mnist(of_mnist)
+    if not os.path.lexists(data):
+        for collection in Store.default().collections():
+            if collection.name.casefold() == str(data).casefold():
+                return collection.source
+    return TableFile(data.absolute())

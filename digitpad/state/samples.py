@@ -1,0 +1,89 @@
+"""The collection that samples go into, and teaching a run with it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from digitpad.state.canvas import CanvasState
+from digitpad.state.preferences import Preferences
+from digitpad.state.runs import Runs
+from digitpad.workers.slot import JobSlot
+from engine.api.deriving import Teach
+from engine.data.edits import DROPPED
+from engine.data.source import Source
+from engine.errors import DigitpadError
+from engine.ink.samples import Sample
+from engine.runs.collections import Collection
+from engine.runs.run import Run
+from engine.runs.store import Store
+
+USUAL = "My handwriting"
+
+
+class Samples(QObject):
+    changed = Signal(object)  # with the collection
+    taught = Signal(object)
+
+    def __init__(
+        self,
+        store: Store,
+        teaching: JobSlot,
+        runs: Runs,
+        canvas: CanvasState,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__()
+        self._store, self._runs, self._canvas, self._preferences = store, runs, canvas, preferences
+        self.teaching, teaching.doing, self._side = teaching, "Teaching", 0
+        self._undoing: dict[Collection, list[Callable[[], object]]] = {}
+        self.collection = Collection.named(store.home, USUAL)
+        with suppress(DigitpadError):
+            self.collection = Collection.named(store.home, preferences.get("draw/collection"))
+        teaching.reported.connect(self._accept)
+
+    def collections(self) -> list[Collection]:
+        return list(dict.fromkeys([*self._store.collections(), self.collection]))
+
+    def collection_of(self, source: Source | None) -> Collection | None:
+        return next((each for each in self.collections() if each.source == source), None)
+
+    def choose(self, name: str) -> None:
+        self.collection = Collection.named(self._store.home, name)
+        self._preferences.set("draw/collection", self.collection.name)
+        self.changed.emit(self.collection)
+
+    def keep(self, samples: list[Sample]) -> int:
+        """Return how many were new."""
+        lines = self.collection.add(samples)
+        self._note(self.collection, partial(self.collection.remove, lines))
+        return len(lines)
+
+    def edit(self, collection: Collection, row: int, label: int) -> None:
+        lines = [] if label == DROPPED else collection.relabelled(row, label)
+        before = collection.splice(row, 1, lines)
+        self._note(collection, partial(collection.splice, row, len(lines), before))
+
+    def can_undo(self, collection: Collection) -> bool:
+        return bool(self._undoing.get(collection))
+
+    def undo(self, collection: Collection) -> None:
+        if self.can_undo(collection):
+            self._undoing[collection][-1]()
+            self._undoing[collection].pop()
+            self.changed.emit(collection)
+
+    def teach(self, side: int, source: Source | None) -> None:
+        """Teach the run on one side of the canvas some samples or, with None, the styles."""
+        self._side = side
+        self.teaching.start(Teach(self._canvas.chosen[side], source, styles=source is None))
+
+    def _note(self, collection: Collection, undo: Callable[[], object]) -> None:
+        self._undoing.setdefault(collection, []).append(undo)
+        self.changed.emit(collection)
+
+    def _accept(self, run: Run) -> None:
+        self._runs.refresh()
+        self._canvas.choose(self._side, run.id)
+        self.taught.emit(run)

@@ -1,0 +1,42 @@
+"""Writes a classifier as ONNX, with its scaling and its calibration inside."""
+
+import logging
+import warnings
+
+import torch
+from torch import Tensor, nn
+
+from engine.arrays import SIDE
+from engine.nets.network import Classifier, as_ink
+from engine.nets.prediction import calibrated
+
+OPSET = 18
+
+
+class _Whole(nn.Module):
+    def __init__(self, network: Classifier) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return calibrated(self.network, self.network(as_ink(pixels)))
+
+
+def as_onnx(network: Classifier) -> bytes:
+    whole = _Whole(network).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it lists libraries that it lacks
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            whole.eval(),
+            (torch.zeros(2, SIDE, SIDE),),
+            input_names=["pixels"],
+            output_names=["probabilities"],
+            dynamic_shapes=({0: "n"},),
+            opset_version=OPSET,
+            verbose=False,
+        )
+    assert program
+    model = program.model_proto
+    for described in (model.graph, *model.graph.node, *model.graph.value_info):
+        del described.metadata_props[:]  # they hold stack traces, with the user's folders in them
+    return bytes(model.SerializeToString())
