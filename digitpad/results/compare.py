@@ -84,4 +84,4 @@ def _series(run: Run, earlier: list[Run]) -> Series:
     style = sum(other.record.model == model for other in earlier)
     if not record.plan or record.plan.settings.validation or record.folds > 1:
         return Series(record.name, "validation", run.history(), model, style)
-    return Series(f"{record.name[:18]} (training)", "training", run.history(), model, style)
+    return Series(f"{record.name[:36]} (training)", "training", run.history(), model, style)

@@ -90,7 +90,7 @@ class CurvePlot(Chart):
             colour = colours.of(each.model) if each.model else QColor(colours.muted)
             width = 2.2 * self.devicePixelRatioF()  # pyqtgraph's pens count device pixels
             pen = pg.mkPen(colour, width=width, style=STYLES[each.style % len(STYLES)])
-            name = escape(each.name[:30])  # a legend is HTML
+            name = escape(each.name[:48])  # a legend is HTML
             self.curves.append(pg.PlotCurveItem(pen=pen, name=name, antialias=True))
             self.item.addItem(self.curves[-1])
         self._plot()

@@ -76,7 +76,8 @@ class TrainingChoices(QObject):
         return choices
 
     def request(self) -> Train:
-        choices = replace(self.current(), edits=self._edits.of(self._table.summary.fingerprint))
+        edits = self._edits.of(self._table.summary.fingerprint)
+        choices = replace(self.current(), edits=edits if edits.changes else None)
         return Train(self._table.data, choices, self._device.choice, seeds=self.seeds)
 
     def follow(self, settings: Settings, name: str, value: Any) -> None:

@@ -1,6 +1,6 @@
 """One model's ten probabilities."""
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -33,6 +33,7 @@ class Bars(QWidget):
         return QSize(140, DIGITS * (self.fontMetrics().height() + 5))
 
     def show_probabilities(self, model: Model, probabilities: Probabilities | None) -> None:
+        looked = self._looks()
         self.model, self.probabilities = model, probabilities
         self._answer, self._texts = None, [""] * DIGITS
         if probabilities is not None:
@@ -40,16 +41,28 @@ class Bars(QWidget):
             self._texts = [percent(share, 1) for share in probabilities.tolist()]
         spoken = (f"{digit}: {text}" for digit, text in enumerate(self._texts) if text)
         self.setAccessibleDescription(", ".join(spoken))
-        self.update()
+        # As the pen moves, most bars stay empty.
+        for digit, (before, now) in enumerate(zip(looked, self._looks(), strict=True)):
+            if before != now or digit == self._answer:
+                self.update(self._line(digit))
+
+    def _looks(self) -> list[object]:
+        return [(self.model, text, digit == self._answer) for digit, text in enumerate(self._texts)]
+
+    def _line(self, digit: int) -> QRect:
+        top, bottom = (round(each * self.height() / DIGITS) for each in (digit, digit + 1))
+        return QRect(0, top, self.width(), bottom - top)
 
     def show_spread(self, model: Model, shares: Probabilities) -> None:
         """Show shares of a whole, none of which is an answer."""
         self.show_probabilities(model, shares)
         self._answer, self._full = None, float(shares.max())
+        self.update()
 
     def mark(self, digit: int | None) -> None:
-        self._marked = digit
-        self.update()
+        if digit != self._marked:
+            self._marked = digit
+            self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit(
@@ -72,7 +85,9 @@ class Bars(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for digit in range(DIGITS):
-                line = QRectF(0, round(digit * pitch), self.width(), round(pitch))
+                if not event.region().intersects(self._line(digit)):
+                    continue
+                line = QRectF(self._line(digit))
                 chosen = digit == self._answer
                 painter.setFont(bold if chosen else self.font())
                 painter.setPen(QColor(colours.text if chosen else colours.muted))

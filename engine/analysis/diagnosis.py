@@ -22,10 +22,14 @@ class Diagnosis:
     value: object = None  # to try
 
 
-def diagnose(plan: Plan, data: TableSummary, history: list[CurvePoint], rows: int) -> Diagnosis:
+def diagnose(
+    plan: Plan, data: TableSummary, history: list[CurvePoint], rows: int, cuda: bool = False
+) -> Diagnosis:
     """`rows` is the number of validation rows."""
     last, settings = history[-1], plan.settings
-    usual = Choices(settings.model, settings.recipe, {"rows": settings.rows}).plan(data).settings
+    usual = (
+        Choices(settings.model, settings.recipe, {"rows": settings.rows}).plan(data, cuda).settings
+    )
     counts = [count for count in data.label_counts or () if count]
     # Always answering the commonest digit is the score to beat.
     guess = 1 / len(counts) if plan.method.balance else max(counts) / data.rows

@@ -12,6 +12,10 @@ from engine.plans.settings import DeviceChoice
 
 CPU = torch.device("cpu")
 
+if not torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
+    # As on Apple Silicon. Torch would take NNPACK, which is slower than its own convolutions.
+    torch.backends.nnpack.set_flags(False)  # type: ignore[no-untyped-call]
+
 
 def cuda_obstacle() -> str | None:
     """Say why CUDA cannot be used, or return None if it can."""

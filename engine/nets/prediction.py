@@ -1,5 +1,7 @@
 """Probabilities from stored weights, the same way on every device."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor
 
@@ -43,7 +45,8 @@ def _require_numbers(name: str, network: Network) -> None:
 def logits_of(network: Classifier, images: Tensor) -> Tensor:
     # A CPU is fastest with batches that fit its cache. TF32 would make a GPU's answers differ.
     batches = torch.split(images, 4_096 if images.is_cuda else 256)
-    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+    exact = torch.backends.cudnn.flags(enabled=True, allow_tf32=False)
+    with exact if images.is_cuda else nullcontext():
         return torch.cat([network(as_ink(batch)) for batch in batches])
 
 

@@ -16,6 +16,7 @@ from engine.nets.calibration import fit_sharpness
 from engine.nets.devices import memory_explained
 from engine.nets.learner import Learner
 from engine.nets.prediction import logits_of, probabilities_from
+from engine.nets.sampling import Sampler, balanced
 from engine.plans.plan import Method, Plan
 from engine.plans.settings import Settings
 from engine.plans.summary import weight_count
@@ -67,8 +68,9 @@ def train(
         batch_size, epoch_steps = _batching(settings, len(training_rows))
         steps = epoch_steps * settings.epochs
         marks = _curve_steps(settings.epochs, epoch_steps)
-        drawn = _balanced(training_rows, learner.labels) if plan.method.balance else training_rows
-        batches = _batches(drawn, batch_size, epoch_steps)
+        drawn = balanced(training_rows, learner.labels) if plan.method.balance else training_rows
+        sampler = Sampler(drawn, learner.labels, batch_size, epoch_steps, plan.method.focus)
+        batches = sampler.batches()
         paces = _paces(plan, steps).to(device)
         step, scorer = learner.stepper(), _Scorer(learner, validation_rows, plan.method)
         snapshots = _snapshot_steps(plan, steps)
@@ -77,7 +79,8 @@ def train(
         paused = 0.0
         for done in range(1, steps + 1):
             rows = next(batches)
-            scorer.note(rows, step(rows, paces[done - 1]))
+            sampler.note(rows, logits := step(rows, paces[done - 1]))
+            scorer.note(rows[: sampler.fair], logits[: sampler.fair])
             paused += control.wait_while_paused()
             stopped = control.stopped and done < steps
             if done in marks or stopped:
@@ -125,21 +128,6 @@ def estimate_seconds(plan: Plan, rows: int, device: torch.device) -> float:
 def _batching(settings: Settings, rows: int) -> tuple[int, int]:
     """Return the batch size and the steps in an epoch."""
     return min(settings.batch_size, max(2, rows)), ceil(rows / settings.batch_size)
-
-
-def _balanced(rows: Tensor, labels: Tensor) -> Tensor:
-    """Repeat the rows of rarer digits, until each digit has about as many as the commonest."""
-    counts = labels[rows].bincount()
-    return rows.repeat_interleave(
-        (counts[:DIGITS].max() / counts[labels[rows]]).round().long().clamp(min=1)
-    )
-
-
-def _batches(rows: Tensor, size: int, epoch_steps: int) -> Iterator[Tensor]:
-    # The last batch is filled up from the first: graphs and batch norm both want full batches.
-    places = torch.arange(size * epoch_steps, device=rows.device) % len(rows)
-    while True:
-        yield from rows[torch.randperm(len(rows), device=rows.device)[places]].view(-1, size)
 
 
 def _paces(plan: Plan, steps: int) -> Tensor:

@@ -83,8 +83,8 @@ def _session(model: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = min(psutil.cpu_count(logical=False) or 1, 6)
-    # Its idle threads would otherwise spin, and take the cores from torch between two calls.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Its idle threads would otherwise spin, and take the cores from torch and other programs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     path = str(files("rapidocr") / "models" / model)
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 

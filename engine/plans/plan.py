@@ -26,6 +26,7 @@ class Method:
     calibrate: bool
     keep_best_epoch: bool
     balance: bool = False  # draw every digit equally often
+    focus: bool = False  # after the first epoch, draw doubtful rows more often
 
 
 @dataclass(frozen=True)

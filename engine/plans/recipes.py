@@ -103,6 +103,28 @@ ON_CUDA: dict[tuple[Model, RecipeName], dict[str, Any]] = {
         "min_steps": 40,
     },
 }
+# A CPU's time goes by the work. On a large table most rows teach nothing after the first epoch.
+LARGE = 20_000  # rows
+FOCUSED = replace(MODERN, focus=True)
+LARGE_ON_CPU: dict[tuple[Model, RecipeName], dict[str, Any]] = {
+    ("cnn", "quick"): {"widths": (8, 16, 32, 128)},
+    ("cnn", "standard"): {
+        "widths": (16, 32, 64, 96),
+        "epochs": 5,
+        "learning_rate": 0.016,
+        "augmentation": 0.7,
+        "min_steps": 800,
+        "method": FOCUSED,
+    },
+    ("mlp", "standard"): {
+        "widths": (320, 192),
+        "epochs": 22,
+        "batch_size": 384,
+        "learning_rate": 0.007,
+        "augmentation": 1.1,
+        "method": FOCUSED,
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -150,7 +172,9 @@ def name_of(plan: Plan, data: TableSummary, cuda: bool) -> str:
 
 
 def _recipe_plan(model: Model, name: RecipeName, data: TableSummary, cuda: bool) -> Plan:
-    recipe = replace(RECIPES[model, name], **ON_CUDA.get((model, name), {}) if cuda else {})
+    is_large = data.rows >= LARGE and not data.lopsided
+    variants = ON_CUDA if cuda else LARGE_ON_CPU if is_large else {}
+    recipe = replace(RECIPES[model, name], **variants.get((model, name), {}))
     if data.lopsided:  # the few rows of a rare digit come round often, and must differ each time
         warped = max(recipe.augmentation, RARE_AUGMENTATION * (name != "classic"))
         recipe = replace(recipe, augmentation=warped, method=replace(recipe.method, balance=True))

@@ -141,9 +141,8 @@ class Run:
         record, history = self.record, self.history()
         if not record.plan or not history or not record.data.labelled:
             return None
-        return diagnose(
-            record.plan, record.data, history, 0 if record.refit_of else record.validation_rows
-        )
+        rows = 0 if record.refit_of else record.validation_rows
+        return diagnose(record.plan, record.data, history, rows, record.device_kind == "cuda")
 
     def evidence(self) -> Evidence | None:
         if self.record.evidence or self.record.validation_accuracy is None:

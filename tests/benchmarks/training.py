@@ -1,8 +1,11 @@
 """Accuracy, calibration and speed of every recipe, beside both baselines."""
 
 import argparse
+import multiprocessing
+import os
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +30,7 @@ SEEDS = {"baseline-classic": 1, "cnn-best": 2, "mlp-best": 2}
 
 
 def run_baseline(name, seed, table, unseen, device):
+    torch.optim.Adam([torch.zeros(1)])  # its imports are not the baselines' fault
     torch.manual_seed(seed)
     ink, test = (
         torch.tensor(each, device=device)[:, None] / 255 for each in (table.images, unseen)
@@ -63,11 +67,13 @@ def main():
     unseen, labels = test.images, test.labels
     if options.tuning:
         unseen, labels = mnist.images[KAGGLE_ROWS:], mnist.labels[KAGGLE_ROWS:]
-    torch.optim.Adam([torch.zeros(1)])  # its imports are not the baselines' fault
+    # The baselines get a process whose threads wait as they do in plain PyTorch.
+    os.environ |= {"GOMP_SPINCOUNT": "300000", "KMP_BLOCKTIME": "200"}
+    plain = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
     def measure(name, seed):
         if name in BASELINES:
-            return run_baseline(name, seed, table, unseen, device)
+            return plain.submit(run_baseline, name, seed, table, unseen, device).result()
         return run_recipe(name, seed, table, unseen, device, options.validation)
 
     precision = "bfloat16" if devices.has_fast_bfloat16(device) else "float32"

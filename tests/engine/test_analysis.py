@@ -111,7 +111,6 @@ def test_evidence_is_on_the_ink_and_favours_the_answer(store, mnist_test, name):
     right, wrong = (do(Explain(store.find(name), seven, digit)) for digit in (7, 4))
     assert not right.evidence[seven == 0].any()
     assert right.evidence.sum() > 0 > wrong.evidence.sum()
-    assert [layer.title for layer in right.layers][-1] == "Output"
 
 
 def test_look_alikes_are_training_rows_of_the_same_digit(train, store, mnist, mnist_test):

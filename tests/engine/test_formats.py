@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from engine.api.training import Refit
+from engine.data.sketches import sketches_of
 from engine.data.source import Mnist, TableFile
+from engine.ink.samples import read_samples
 from engine.runs.run import Run
 from tests.jobs import do, predict
 from tests.tables import write_table
@@ -73,3 +75,18 @@ def test_a_format_1_run_knows_its_images_in_disguise_by_its_stored_table(
 ):
     shifted = write_table(tmp_path / "shifted.csv", np.roll(mnist.images[:120], 1, axis=1))
     assert "altered copies" in command("submit", runs["CNN quick"].id, shifted, status=2)
+
+
+def test_format_2_runs_collections_and_notes_open_whole(store, mnist, mnist_test):
+    shutil.copytree(FIXTURES / "store-format-2", store.home)
+    expected = json.loads((store.home / "predictions.json").read_text())
+    taught, folded = store.listing().runs[:2]
+    for name, run in ((taught.id, taught), (folded.id, folded), ("snapshot", folded.at(1))):
+        assert np.abs(predict(run, mnist_test.images[:2]) - expected[name]).max() < 1e-4
+    assert (taught.record.parents, taught.record.lesson.rows) == ((folded.id,), 2)
+    assert taught.has_seen(mnist.hashes[:31]).nonzero()[0].tolist() == [0, 1, *range(3, 24), 30]
+    assert np.abs(folded.training_sketches()[:2] - sketches_of(mnist.images[:2])).max() <= 1
+    assert store.notes.edits(folded.record.data.fingerprint) == folded.record.plan.edits
+    assert [each.leaderboard for each in store.notes.submissions().values()] == [0.5]
+    (collection,) = store.collections()
+    assert [sample.label for sample in read_samples(collection.path)] == [7, 3]

@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 import torch
@@ -7,6 +9,7 @@ from engine.nets.augment import Warp
 from engine.nets.devices import CPU
 from engine.nets.network import as_ink, on_device
 from engine.nets.optimizers import Muon
+from engine.nets.sampling import Sampler
 
 
 def test_a_warp_moves_each_image_its_own_way_in_step_with_its_strength(mnist):
@@ -46,3 +49,23 @@ def test_muon_steps_along_the_gradients_directions_at_about_equal_size():
     assert torch.allclose(along, along.diag().diag(), atol=1e-4)
     assert 0.6 < along.diag().min() < along.diag().max() < 1.3
     assert torch.allclose(padded, muon_steps(small)[0], atol=1e-4)
+
+
+def test_focus_favours_doubtful_rows_but_not_disbelieved_ones():
+    torch.manual_seed(0)
+    labels, leads = (
+        torch.zeros(3_000, dtype=torch.long),
+        torch.tensor([6.0, 1.0, -6.0]).repeat(1_000),
+    )
+    sampler = Sampler(torch.arange(3_000), labels, size=100, steps=30, focus=True)
+    drawn = []
+    for rows in islice(sampler.batches(), 130):
+        sampler.note(rows, torch.nn.functional.pad(leads[rows, None], (0, 9)))
+        drawn.append(rows)
+    assert sorted(torch.cat(drawn[:30]).tolist()) == list(range(3_000))
+    fair, focused = (
+        (part.flatten() % 3).bincount() / part.numel()
+        for part in torch.stack(drawn[30:]).tensor_split([sampler.fair], dim=1)
+    )
+    assert fair.tolist() == pytest.approx([1 / 3] * 3, abs=0.05)
+    assert focused[1] > 0.9

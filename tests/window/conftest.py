@@ -75,6 +75,7 @@ def launch(qtbot, wait, store, workers):
     yield launch
     for window in windows:
         window.hide()
+        window.session.training.clear_queue()
         window.session.training.stop()
     wait(lambda: not any(worker.busy for worker in workers))
     for window in windows:

@@ -119,7 +119,7 @@ def test_runs_are_listed_renamed_used_deleted_and_restored(train, launch, monkey
     choose_menu(window, "Run", "Use on the Draw Tab")
     assert picker.run.id == run.id
     choose_menu(window, "Run", "Delete")
-    assert (page.run, picker.run.id) == (None, "builtin-mlp")
+    assert (page.run.id, picker.run.id) == ("builtin-cnn", "builtin-mlp")
     page.notice.buttons[0].click()
     assert page.run.record.name == "<i>Mine</i>"
 
@@ -150,12 +150,12 @@ def test_devices_are_named_and_recipes_get_estimates(page, wait):
     assert devices.model().item(2).isEnabled() == torch.cuda.is_available()
 
 
-def test_export_never_defaults_to_a_built_in_run_and_refuses_one(window, page, wait, kaggle, store):
+def test_export_never_defaults_to_a_built_in_run_and_refuses_one(window, page, wait, kaggle):
     page.runs.setCurrentRow(0)
     page.export.trigger()
     dialog = window.export
     assert (dialog.picker.run, dialog.export.isEnabled()) == (None, False)
-    dialog.picker.choose(store.find("builtin-cnn"))
+    dialog.picker.choose("builtin-cnn")
     dialog.export.click()
     wait(lambda: not dialog.busy)
     assert "trained on 300 of the 300" in dialog.notice.message.text()

@@ -144,7 +144,10 @@ def test_runs_are_compared_and_the_views_saved(results, wait, answer_dialogs, tm
     open_tab(results.tabs, "Compare")
     compare = results.compare.view
     plot = compare.curves.view.loss
-    assert [curve.name() for curve in plot.curves] == ["MLP quick", "=first&lt;b&gt;"]
+    assert [curve.name() for curve in plot.curves] == [
+        window.train.run.record.name,
+        "=first&lt;b&gt;",
+    ]
     answer_dialogs(tmp_path / "loss.png")
     plot.save.click()
     assert QImage(tmp_path / "loss.png").width() == 2 * plot.view.width()
