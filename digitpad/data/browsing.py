@@ -12,6 +12,7 @@ from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, button, choice, column, row
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.table import TablePanel
+from digitpad.widgets.theme import fix_width
 from engine.analysis.examples import Example
 from engine.api.tables import OpenedTable
 from engine.arrays import DIGITS, PIXELS, Rows
@@ -52,13 +53,13 @@ class AllRows(QWidget):
         self.gallery, self.count = Gallery("All rows"), ElidedLabel(kind="muted")
         self.inspector = Inspector(session, with_bars=False).following(self.gallery)
         self.filter = choice("Rows shown", {})
-        self.filter.setFixedWidth(220)
+        fix_width(self.filter, 220)
         self.filter.setMaxVisibleItems(16)
         self.filter.activated.connect(self._show_rows)
         self.row = QSpinBox(minimum=1)
         self.row.setKeyboardTracking(False)
         self.row.setAccessibleName("Go to row")
-        self.row.setFixedWidth(110)
+        fix_width(self.row, 110)
         self.row.valueChanged.connect(self._go)
         self.row.lineEdit().returnPressed.connect(self._go)
         above = row(self.filter, (self.count, 1), Label("Go to row", "muted"), self.row)

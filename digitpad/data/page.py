@@ -14,6 +14,7 @@ from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, Card, Label, Tile, button, choice, column, row
 from digitpad.widgets.table import TablePanel
+from digitpad.widgets.theme import fix_width
 from digitpad.widgets.views import Placeholder, tab_widget
 from engine.api.tables import OpenedTable
 from engine.data.source import Mnist, Source, TableFile
@@ -41,7 +42,7 @@ class DataPage(QWidget):
         loading = JobBar(self.loading)
         summary = column(picker, loading, self.rows, self.oddities, (self.groups, 1), gap=14)
         side = Card(summary)
-        side.setFixedWidth(340)
+        fix_width(side, 340)
         main = column(self.notice, (Card(column(self._views)), 1), gap=MARGIN)
         self.setLayout(row(side, (main, 1), gap=MARGIN, margin=MARGIN))
 

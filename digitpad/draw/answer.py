@@ -92,7 +92,7 @@ class AnswerPanel(QWidget):
         words = column(STRETCH, self.headline, self.detail, self.disagreement, STRETCH, gap=2)
         summary = Card(row(self.digit, (words, 1), row(self.caption, self.model_input), gap=MARGIN))
         bars = Card(row(*((slot, 1) for slot in self.slots), gap=MARGIN + 8))
-        self.setLayout(column(summary, (bars, 1), (self.why, 2), gap=12))
+        self.setLayout(column(summary, bars, (self.why, 1), gap=12))
         for card in (summary, bars):
             card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
             self.why.enlarge.toggled.connect(card.setHidden)

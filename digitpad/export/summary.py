@@ -8,6 +8,7 @@ from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, Label, column, row
 from digitpad.widgets.saving import png_button
+from digitpad.widgets.theme import fix_width
 from engine.api.scoring import Submitted
 
 
@@ -16,7 +17,7 @@ class ExportSummary(QWidget):
         super().__init__()
         self.spread, self.gallery = Bars("Share of each digit"), Gallery("Least certain images")
         self.inspector = Inspector(session, with_bars=False).following(self.gallery)
-        self.spread.setFixedWidth(170)
+        fix_width(self.spread, 170)
         above = row((Label("Digits read", "heading"), 1), png_button("Digits read", self.spread))
         spread = column(above, self.spread, gap=4)
         unsure = column(Label("Least certain", "heading"), (self.gallery, 1), gap=4)

@@ -28,6 +28,7 @@ from digitpad.widgets.parts import (
     tool_button,
 )
 from digitpad.widgets.pen_tools import PenTools
+from digitpad.widgets.theme import fix_width
 from engine.api.pages import SUFFIXES
 
 LISTING_MS = 100  # the list follows many pages no more often than this
@@ -104,7 +105,7 @@ class ReadPage(QWidget):
             column(self.progress, self.bar, button("Cancel", self._pages.cancel), gap=6)
         )
         self._list_card = Card(column((self.sheets, 1), self._progress))
-        self._list_card.setFixedWidth(190)
+        fix_width(self._list_card, 190)
         paper = Card(
             column(
                 row(*self._toolbars, STRETCH, tool_button(self.browse), gap=0),

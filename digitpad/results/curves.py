@@ -85,6 +85,7 @@ class CurvePlot(Chart):
         for curve in self.curves:
             self.item.removeItem(curve)
         self.legend.setLabelTextColor(colours.text)
+        self.legend.setLabelTextSize(f"{self.font().pointSizeF()}pt")
         self.curves = []
         for each in self._series:
             colour = colours.of(each.model) if each.model else QColor(colours.muted)

@@ -38,7 +38,6 @@ class ChangePlot(Chart):
         marks = scale.amounts[1::2]
         self.item.getAxis("bottom").setTicks([[(at, scale.text(at)) for at in marks]])
         self.item.getAxis("left").setTicks([[(at, f"{at:.0%}") for at in (0, 0.5, 1)]])
-        self.item.getAxis("left").setWidth(40)
         self.item.setXRange(scale.amounts[0], scale.amounts[-1], padding=0.16)
         self.item.setYRange(0, 1, padding=0.1)
 

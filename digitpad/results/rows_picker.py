@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QComboBox
 
 from digitpad.state.evaluation import Scoring
 from digitpad.widgets.dialogs import ask_for_table
+from digitpad.widgets.theme import fix_width
 from engine.data.source import Mnist, Source, TableFile
 
 
@@ -14,7 +15,7 @@ class RowsPicker(QComboBox):
         self._sources: list[Source | None] = [None, Mnist("test")]
         self.setAccessibleName("Rows to score on")
         self.setProperty("kind", "low")
-        self.setFixedWidth(164)
+        fix_width(self, 164)
         self.view().setMinimumWidth(220)
         self.activated.connect(self._choose)
         scoring.changed.connect(self._show)

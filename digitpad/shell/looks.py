@@ -11,7 +11,7 @@ from digitpad.widgets import theme
 from digitpad.widgets.parts import command
 
 SCHEMES = {"system": None, "light": theme.LIGHT, "dark": theme.DARK}
-SIZES = ("90", "100", "115", "130", "150", "175")  # per cent
+SIZES = ("90", "100", "115", "130", "150")  # per cent
 
 
 def restore(preferences: Preferences) -> None:

@@ -59,6 +59,7 @@ class ChoicesForm(QWidget):
             self.recipes.setItemData(place, RECIPE_TIPS[name], Qt.ItemDataRole.ToolTipRole)
         self.advanced = Advanced(session.choices)
         self.advanced.setParent(self, Qt.WindowType.Popup)  # in place, it would crowd the runs out
+        self.advanced.setProperty("kind", "popup")
         self.fold = command(self, "Advanced", self._open_advanced, icon="right")
         self._opener = tool_button(self.fold, kind="flat")
         self.reset = tool_button(command(self, "Reset", session.choices.reset), kind="flat")

@@ -30,6 +30,7 @@ from digitpad.widgets.parts import (
     scrolling,
     tool_button,
 )
+from digitpad.widgets.theme import fix_width
 from engine.api.training import Refit
 from engine.data.source import Mnist, Source
 from engine.errors import DigitpadError
@@ -122,7 +123,7 @@ class TrainPage(QWidget):
         heading = row(Label("Runs", "heading"), STRETCH, *tools, gap=2)
         listed = Card(column(heading, (self.runs, 1), JobBar(self._session.runs.combining), gap=4))
         side = scrolling(column(self.setup, (listed, 1), gap=MARGIN))
-        side.setFixedWidth(SIDE_WIDTH)
+        fix_width(side, SIDE_WIDTH)
         main = column(self.unsaved, self.notice, (self.results, 1), gap=MARGIN)
         self.setLayout(row(side, (main, 1), gap=MARGIN, margin=MARGIN))
 

@@ -26,11 +26,13 @@ class Bars(QWidget):
         self._answer: int | None = None
         self._texts = [""] * DIGITS
         self.setAccessibleName(name)
-        self.setMinimumSize(140, DIGITS * 15)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(140, DIGITS * self.fontMetrics().height())
+
     def sizeHint(self) -> QSize:
-        return QSize(140, DIGITS * (self.fontMetrics().height() + 5))
+        return QSize(140, DIGITS * (self.fontMetrics().height() + 3))
 
     def show_probabilities(self, model: Model, probabilities: Probabilities | None) -> None:
         looked = self._looks()
@@ -81,6 +83,7 @@ class Bars(QWidget):
         bold = QFont(self.font())
         bold.setWeight(QFont.Weight.DemiBold)
         figures = self.fontMetrics().horizontalAdvance("100.0%") + 10
+        left = self.fontMetrics().horizontalAdvance("0") + 10
         thickness = min(16, round(pitch * 0.6))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -95,7 +98,7 @@ class Bars(QWidget):
                 painter.drawText(line, RIGHT, self._texts[digit])
 
                 top = round(line.center().y() - thickness / 2)
-                bar = QRectF(18, top, self.width() - 18 - figures, thickness)
+                bar = QRectF(left, top, self.width() - left - figures, thickness)
                 ringed = digit == self._marked or self.hasFocus()
                 ring = QColor(colours.text if digit == self._marked else colours.cnn)
                 painter.setPen(ring if ringed else Qt.PenStyle.NoPen)

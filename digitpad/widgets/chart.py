@@ -26,7 +26,6 @@ class Chart(QWidget):
         plot.hideButtons()
         plot.disableAutoRange()
         plot.showGrid(y=True, alpha=0.16)
-        plot.getAxis("left").setWidth(48)
         for side in ("left", "bottom"):
             plot.getAxis(side).setStyle(maxTickLevel=0)
             plot.getAxis(side).enableAutoSIPrefix(False)
@@ -62,5 +61,6 @@ class Chart(QWidget):
             axis.setPen(colours.line)
             axis.setTickPen(colours.muted)
             axis.setTextPen(colours.muted)
+        self.item.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("99.5%") + 10)
         if self._across:
             self.item.setLabel("bottom", self._across, color=colours.muted)

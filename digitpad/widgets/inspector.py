@@ -7,6 +7,7 @@ from digitpad.widgets.bars import Bars
 from digitpad.widgets.digits import DigitView
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import CENTRE, STRETCH, ElidedLabel, button, column, plain_tip, row
+from digitpad.widgets.theme import fix_width
 from engine.analysis.answers import Answer
 from engine.analysis.examples import Example
 from engine.arrays import SIDE
@@ -21,7 +22,7 @@ class Inspector(QWidget):
         self._session = session
         self.run: Run | None = None
         self.example: Example | None = None
-        self.picture = DigitView("The selected image", (4 if with_bars else 6) * SIDE)
+        self.picture = DigitView("The selected image", (3 if with_bars else 6) * SIDE)
         self.verdict, self.origin = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")
         self.bars = Bars("Probabilities for the selected image") if with_bars else None
         for label in (self.verdict, self.origin):
@@ -30,7 +31,7 @@ class Inspector(QWidget):
         opener = button("Open on the canvas", self._open)
         rest = ((self.bars, 1), opener) if self.bars else (opener, STRETCH)
         self.setLayout(column(row(STRETCH, self.picture, STRETCH), words, *rest))
-        self.setFixedWidth(WIDTH)
+        fix_width(self, WIDTH)
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)

@@ -31,7 +31,8 @@ class RunPicker(QComboBox):
             for run in runs:
                 record = run.record
                 score = "" if record.validation_accuracy is None else f"  ·  {record.score}"
-                self.addItem(record.name + score, run.id)
+                # Beside other entries it is narrow, and would cut a score from its row count.
+                self.addItem(record.name + score * (not self._extras), run.id)
             for title, key in self._extras.items():
                 self.addItem(title, key)
             places = (self.findData(each) for each in wanted if each)

@@ -4,14 +4,16 @@ from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
 from string import Template
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.files import ASSETS
 from engine.plans.settings import Model
 
 ICONS = ASSETS / "icons"
 PAPER = "#11151d"  # digits are light on dark in both themes, as in MNIST
+USUAL_WIDTH = "usualWidth"
 SIZES = {"title": 19, "figure": 25, "field": 20}  # pixels, at the usual size of text
 
 
@@ -76,8 +78,11 @@ def icon(name: str) -> QIcon:
     return QIcon(str(ICONS / f"{name}.svg"))
 
 
-def text_scale() -> float:
-    return QGuiApplication.font().pointSizeF() / _usual_font().pointSizeF()
+def fix_width(widget: QWidget, width: int) -> None:
+    """Give a widget a width that grows with the text, less its margins."""
+    widget.setProperty(USUAL_WIDTH, width)
+    scale = QGuiApplication.font().pointSizeF() / _usual_font().pointSizeF()
+    widget.setFixedWidth(round(width * scale**0.8))
 
 
 @cache
@@ -107,3 +112,8 @@ def apply(theme: Theme, scale: float = 1.0) -> None:
     sheet = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
     sizes = {name: f"{round(size * scale)}px" for name, size in SIZES.items()}
     application.setStyleSheet(sheet.substitute(asdict(theme) | sizes, icons=ICONS.as_posix()))
+    for widget in application.allWidgets():
+        # Under a style sheet, a widget takes the new font but keeps the size that the old one gave.
+        application.sendEvent(widget, QEvent(QEvent.Type.FontChange))
+        if width := widget.property(USUAL_WIDTH):
+            fix_width(widget, width)

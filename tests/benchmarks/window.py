@@ -21,7 +21,7 @@ from digitpad.workers.processes import Workers
 from engine.data.reading import read_table
 from engine.data.source import Mnist
 from tests.tables import write_table
-from tests.window.hands import mouse, pick
+from tests.window.hands import mouse, open_tab, pick, press
 
 
 def report(what, figure):
@@ -127,6 +127,37 @@ def watching_memory():
     report("memory of all processes while training (sum of RSS)", f"{max(peak) / 1e9:.2f} GB")
 
 
+def measure_insides(window):
+    """The views of the selected run, which is a standard CNN's by now."""
+    session, why, results = window.session, window.draw.answer.why, window.train.results
+    files = session.workers.files
+    with watching("robustness"):
+        open_tab(results.tabs, "Robustness")
+        wait_until(lambda: not files.busy)
+    open_tab(results.tabs, "Curves")
+    window.train.use.trigger()
+    press(why, "Layers")
+    measure_drawing(window, "pointer move to repainted bars and layers")
+    with watching("the map"):
+        press(why, "Map")
+        wait_until(lambda: why.map.view.map.shown)
+    wait_until(lambda: not files.busy)
+    watch, delays = PaintWatch(window.draw.answer.slots[0].bars), []
+    for stop in range(why.timeline.slider.maximum() + 1):
+        start = perf_counter()
+        why.timeline.slider.setValue(stop)
+        watch.loop.exec()
+        delays.append(perf_counter() - start)
+        pause(0)
+    report("a step of the slider, with the map, at worst", f"{max(delays) * 1000:.0f} ms")
+    press(why, "Why")
+    with watching("teaching it the styles"):
+        press(window.draw, "Learn styles")
+        wait_until(lambda: not session.samples.teaching.busy)
+    session.canvas.choose(0, "builtin-cnn")
+    window.draw.tools.clear.trigger()
+
+
 def choose_recipe(window, model, recipe):
     """Go to the Train tab, and wait for its time estimates."""
     window.tabs.setCurrentWidget(window.train)
@@ -174,15 +205,18 @@ def main(folder):
     with watching("loading train.csv"):
         window.session.table.open(folder / "train.csv")
         wait_until(lambda: not window.session.table.loading.busy)
-    for recipe in sys.argv[1:] or ("quick", "standard"):
-        for model in ("cnn", "mlp"):
-            measure_recipe(window, folder, answers, model, recipe)
-    choose_recipe(window, "cnn", "standard")
+    for recipe in ("quick", "standard"):
+        measure_recipe(window, folder, answers, "cnn", recipe)
     with watching_memory():
         window.train.start.trigger()
         wait_until(lambda: window.session.training.history)
         measure_drawing(window, "pointer move to repainted bars, during training")
         assert window.session.training.active
+    moments = []
+    window.session.training.moved_on.connect(lambda: moments.append(perf_counter()))
+    wait_until(lambda: not window.session.training.active)
+    report("the longest wait for live weights", f"{np.diff(moments).max():.2f} s")
+    measure_insides(window)
     shut(window)
 
 

@@ -147,3 +147,23 @@ def test_the_first_launch_shows_a_built_in_run_and_has_a_guide(window):
         press(results, "Export submission…")
     choose_menu(window, "Help", "User Guide")
     assert window.findChild(QTextBrowser).toPlainText().startswith("User guide")
+
+
+def test_every_view_is_whole_in_a_small_window(qtbot, train, launch, wait):
+    run, window = train(), launch()
+    window.session.canvas.use(run)
+    draw(window.draw.canvas, *SHAPES[3])
+    why, too_large = window.draw.answer.why, {}
+    for page, views in (
+        ("Draw", why.switch),
+        ("Train", window.train.results.tabs),
+        ("Data", window.data.view.tabs),
+    ):
+        open_tab(window.tabs, page)
+        for place in range(views.count()):
+            views.setCurrentIndex(place)
+            wait(lambda: not (window.session.canvas.busy or window.session.workers.files.busy))
+            qtbot.wait(1)
+            if (size := window.minimumSizeHint()).width() > 1024 or size.height() > 640:
+                too_large[page, place] = size
+    assert too_large == {}

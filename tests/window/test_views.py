@@ -140,12 +140,12 @@ def test_the_gallery_sorts_and_leads_back_from_a_cell(results):
     assert view.gallery.count == 100
 
 
-def test_runs_are_compared_and_the_views_saved(results, wait, answer_dialogs, tmp_path):
+def test_runs_are_compared_and_the_views_saved(window, results, wait, answer_dialogs, tmp_path):
     open_tab(results.tabs, "Compare")
     compare = results.compare.view
     plot = compare.curves.view.loss
     assert [curve.name() for curve in plot.curves] == [
-        window.train.run.record.name,
+        window.train.run.record.name[:48],
         "=first&lt;b&gt;",
     ]
     answer_dialogs(tmp_path / "loss.png")
