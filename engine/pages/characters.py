@@ -56,17 +56,24 @@ def images_of(characters: list[Character]) -> Images:
     return in_mnist_form(np.array(paths))
 
 
-def slashes_among(characters: list[Character]) -> list[int]:
-    """Return the places of the 1s that lean, and outgrow the digits on both sides."""
-    places = []
-    for place in range(1, len(characters) - 1):
-        before, own, after = characters[place - 1 : place + 2]
-        heights = [each.box[3] - each.box[1] for each in (before, own, after)]
+def rivals_of_ones(characters: list[Character]) -> dict[int, tuple[str, float]]:
+    """Return what else each straight 1 that outgrows its neighbours may be, and the odds of that.
+
+    Leaning between two digits it may be a slash, and upright at the end, a cell's border.
+    """
+    rivals: dict[int, tuple[str, float]] = {}
+    for place, own in enumerate(characters[1:], 1):
+        before, *after = (each.box for each in characters[place - 1 : place + 2] if each is not own)
+        height, others = own.box[3] - own.box[1], max(box[3] - box[1] for box in (before, *after))
         x, y = (own.points - own.points.mean(axis=0)).T
-        leans = x @ y < -max(0.2 * (y @ y), 0.9 * np.sqrt((x @ x) * (y @ y)))
-        if own.text == "1" and leans and heights[1] > 1.1 * max(heights[::2]):
-            places.append(place)
-    return places
+        if own.text != "1" or height < 1.1 * others:
+            continue
+        if after and x @ y < -max(0.2 * (y @ y), 0.9 * np.sqrt((x @ x) * (y @ y))):
+            rivals[place] = ("/", 12)
+        is_apart = own.box[0] - before[2] > 0.4 * others and characters[place - 1].text.isdigit()
+        if not after and is_apart and height > 1.2 * others and x @ x < 0.008 * (y @ y):
+            rivals[place] = ("", 5)
+    return rivals
 
 
 def _drop_neighbours(inked: NDArray[np.uint8]) -> None:

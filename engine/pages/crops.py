@@ -48,9 +48,8 @@ class Crop:
         """Part a column of digits, which the detector takes for a line of upright text."""
         height, width = self.grey.shape
         bands = self.bands(0.25 * width) if height >= 1.8 * width else []
-        parts = [
-            self.part((0, start - 0.15 * width, width, end + 0.15 * width)) for start, end in bands
-        ]
+        left, right, spare = self.rim, width - self.rim, 0.15 * width  # the next column stays out
+        parts = [self.part((left, start - spare, right, end + spare)) for start, end in bands]
         return parts if len(parts) > 1 else [self]
 
     def bands(self, least: float) -> list[tuple[int, int]]:

@@ -17,6 +17,26 @@ MARGINS = (0.4, 0.15)  # across and down, in heights of the line
 
 def lone_line(colours: Pixels) -> Crop | None:
     """Return all the ink, if it is one level line."""
+    left, top, right, bottom = _panel(colours)
+    crop = _line_in(colours[top:bottom, left:right])
+    return crop and replace(crop, origin=crop.origin + complex(left, top))
+
+
+def _panel(colours: Pixels) -> tuple[int, int, int, int]:
+    """Return the inside of a rectangle that lies on a plain surround, as in a screenshot."""
+    step = max(colours.shape[:2]) // SIZE + 1
+    grey = cv2.cvtColor(np.ascontiguousarray(colours[::step, ::step]), cv2.COLOR_RGB2GRAY)
+    differs = (np.abs(grey - np.median(np.r_[grey[0], grey[-1]])) > 60).astype(np.uint8)
+    x, y, width, height = cv2.boundingRect(differs)
+    inside = differs[y + 2 : y + height - 2, x + 2 : x + width - 2]
+    if min(inside.shape) > 24 and width > height / 2 and inside.mean() > 0.5:
+        rim = np.r_[inside[0], inside[-1], inside[:, 0], inside[:, -1]]
+        if rim.mean() > 0.97:
+            return (x + 2) * step, (y + 2) * step, (x + width - 2) * step, (y + height - 2) * step
+    return 0, 0, colours.shape[1], len(colours)
+
+
+def _line_in(colours: Pixels) -> Crop | None:
     scale = min(1, SIZE / max(colours.shape[:2]))
     page = whole(resized(colours, scale), tallest=SIZE // 2)
     brush = np.ones((min(page.grey.shape) // 3 | 1,) * 2, np.uint8)

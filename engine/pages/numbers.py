@@ -14,15 +14,15 @@ from engine.arrays import DIGITS, SIDE, Images, Probabilities
 from engine.ink.strips import HEIGHT, LineReader, Strip, StripReading
 from engine.ink.writing import Box, Digit, Judge, Number, around, height_of, spaces
 from engine.pages import ocr
-from engine.pages.characters import Character, characters_of, images_of, slashes_among
+from engine.pages.characters import Character, characters_of, images_of, rivals_of_ones
 from engine.pages.crops import Crop
-from engine.pages.voting import CLOSERS, Opinion, opinion_of, undecided, vote, without_closers
+from engine.pages.voting import CLOSERS, Opinion, opinion_of, undecided, vote
 
 # These were tuned on the even-numbered handwriting samples.
-SETTLED = 0.99  # our own confidence from which the recogniser is not asked
+SETTLED = 0.997  # our own confidence from which the recogniser is not asked
 TRUSTED = 0.97  # a number below this confidence is doubtful
 MARGINS = (0.4, 0.22)  # around a number close up, in heights of its digits
-RECOGNISER = 1.0  # its weight, where our two looks have 1 between them
+RECOGNISER = 0.75  # its weight, where our two looks have 1 between them
 
 
 @dataclass(eq=False)
@@ -149,19 +149,21 @@ def _number(
 ) -> Number | None:
     seen = _best(token.opinion)
     opinions = [(0.5, token.first), (0.5, token.opinion)] if token.first else [(1.0, token.opinion)]
-    for place in slashes_among(token.characters):
-        opinions = [(weight, undecided(opinion, place)) for weight, opinion in opinions]
-    texts = vote(opinions, seen, judged)
+    for place, rival in rivals_of_ones(token.characters).items():
+        opinions = [(weight, undecided(opinion, place, *rival)) for weight, opinion in opinions]
+    # On its own our reader is less sure than it has a right to be, so it gets two votes.
+    texts = vote(opinions * 2, seen, judged)
     text, confidence = next(iter(texts.items()))
-    agreed = all(without_closers(opinion).get(text, 0) > SETTLED for _, opinion in opinions)
-    line = None
-    if not (agreed and re.fullmatch(r"-?\d+(\.\d+)*", text) and doubts.max(initial=0) < 0.9):
+    letters, line = float(token.reading.frames[:, -1].sum()), None
+    is_plain = (
+        re.fullmatch(r"-?\d+(\.\d+)*", text) and letters < 0.3 and doubts.max(initial=0) < 0.9
+    )
+    if confidence < SETTLED or not is_plain:
         line = ocr.read_line(token.context.grey)
         texts = vote([*opinions, (RECOGNISER, opinion_of(line.frames))], seen, judged)
         text, confidence = next(iter(texts.items()))
     if line and not line.sureness and confidence < TRUSTED and doubts.min(initial=1) > 0.5:
         return None  # a stain, or the edge of a shadow
-    letters = float(token.reading.frames[:, -1].sum())
     if (
         line
         and _is_word(line, letters, len(seen), max(token.opinion.values()))

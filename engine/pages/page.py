@@ -53,13 +53,13 @@ def read_page(
         filling = read_numbers(
             [crops.whole(upright)], reader, judge
         )  # a digit may fill the picture
-        numbers = [each for each in filling if not each.doubtful] or numbers
+        numbers = [each for each in filling if not each.doubtful] or numbers or filling
     is_slight = len(numbers) < 4 and all(each.doubtful or each.text == "1" for each in numbers)
     if numbers and is_slight and crops.whole(upright, tallest=400).is_blank():
         numbers = []  # the detector takes a shadow's edge for writing
     writing = _laid_out(_distinct(numbers), upright, tilt)
     doubted = sum(each.doubtful for each in numbers)
-    is_split = len(writing.cells) == 1 and len(numbers) > len(direct) and doubted
+    is_split = len(writing.cells) == 1 and len(numbers) > len(direct)
     if direct and (is_split or doubted >= len(numbers) / 2):
         return one_line
     return _moved(writing, colours, turns), turns

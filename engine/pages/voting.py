@@ -12,15 +12,15 @@ from engine.ink.decoding import likeliest, with_one_separator
 from engine.ink.strips import Frames
 
 LETTER = 0.03  # what a letter's probability is multiplied by, in a number
-UNHEARD = 2e-5  # the probability that a reader gives to a text outside its beam
-JUDGE = 0.35  # the weight of the judge, where a reader has 1
+UNHEARD = 1e-3  # the probability that a reader gives to a text outside its beam
+JUDGE = 0.6  # the weight of the judge, where a reader has 1
 CLOSERS = ".-="  # which may follow an amount, and are no part of it
 # The logarithm of how likely numbers are to have each form.
 FORMS = {
     r"^\.": -3.0,
     r"[-./=]{2}": -4.0,
     r"\d-": -1.5,
-    r"/": -1.0,
+    r"/": -0.3,
     r"=": -2.0,
     r"\d\.\d": 1.0,
     r"^0\d": -1.0,
@@ -44,13 +44,14 @@ def without_closers(opinion: Opinion) -> Opinion:
     return merged
 
 
-def undecided(opinion: Opinion, place: int) -> Opinion:
-    """Leave it to others whether the stroke at a place is a 1 or a slash."""
+def undecided(opinion: Opinion, place: int, rival: str, odds: float) -> Opinion:
+    """Hand some of the belief in a 1 at a place to a rival reading of that stroke."""
     shared: Opinion = defaultdict(float)
     for text, share in opinion.items():
-        for character in "1/" if text[place : place + 1] in ("1", "/") else [""]:
-            other = text[:place] + character + text[place + 1 :] if character else text
-            shared[other] += share / 2 if character else share
+        if text[place : place + 1] == "1":
+            shared[text[:place] + rival + text[place + 1 :]] += share * odds / (1 + odds)
+            share /= 1 + odds
+        shared[text] += share
     return shared
 
 

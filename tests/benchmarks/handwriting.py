@@ -4,6 +4,7 @@ import argparse
 import re
 import time
 from difflib import SequenceMatcher
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,8 @@ def marks(name, rows, label):
         ]
     text = "\n".join(" ".join(filter(None, row)) for row in rows if any(row))
     if name == "photos of lines":
-        return found_in(re.sub(r"\D", "", text), re.sub(r"\D", "", label))
+        lines = zip_longest(text.split("\n"), label.split("|"), fillvalue="")
+        return [each for got, wanted in lines for each in found_in(re.sub(r"\D", "", got), wanted)]
     return [comparable(name, text) == comparable(name, label)]
 
 

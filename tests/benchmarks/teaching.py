@@ -15,6 +15,7 @@ from engine.data.table import DigitTable
 from engine.ink.samples import read_samples
 from engine.jobs.dispatch import outcome
 from engine.plans.recipes import KAGGLE_ROWS, Choices
+from engine.plans.settings import MODELS
 from engine.runs.store import Store
 from tests.jobs import predict
 
@@ -23,13 +24,13 @@ def wrong(run, images, labels):
     return predict(run, images).argmax(axis=1) != labels
 
 
-def measure_writers(store, path, images, labels, test, count):
+def measure_writers(store, parent, path, images, labels, test, count):
     """Each of the writers read worst teaches three of each digit, drawn at random."""
     lines = np.array(path.read_text().splitlines())
     writers = np.array([json.loads(line)["writer"] for line in lines])
-    parent, random = store.find("builtin-cnn"), np.random.default_rng(0)
+    random = np.random.default_rng(0)
     before, base = wrong(parent, images, labels), wrong(parent, *test).mean()
-    print("| Writer | Errors before | After | Other writers, points | MNIST, points | Seconds |")
+    print(f"| {parent.record.name} | Errors | After | Other writers | MNIST | Seconds |")
     for writer in sorted(np.unique(writers), key=lambda each: -before[writers == each].sum())[
         :count
     ]:
@@ -50,23 +51,25 @@ def measure_writers(store, path, images, labels, test, count):
         print("|", " | ".join(map(str, cells)), f"| {run.record.train_seconds:.1f} |", flush=True)
 
 
-def measure_styles(store, table, images, labels, test):
+def measure_styles(store, parents, images, labels, test):
     print("| Quick | Pen digits | With styles | MNIST | With styles | Seconds |")
-    for model in ("cnn", "mlp"):
-        parent = outcome(Train(table, Choices(model, "quick"), "cpu"), store)
+    for parent in parents:
         run = outcome(Teach(parent, styles=True), store)
         shares = (
             f"{1 - wrong(each, *rows).mean():.2%}"
             for rows in ((images, labels), test)
             for each in (parent, run)
         )
-        print(f"| {model} | {' | '.join(shares)} | {run.record.train_seconds:.1f} |", flush=True)
+        print(
+            f"| {parent.record.name} | {' | '.join(shares)} | {run.record.train_seconds:.1f} |",
+            flush=True,
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pendigits", type=Path)
-    parser.add_argument("--writers", type=int, default=4)
+    parser.add_argument("--writers", type=int, default=3)
     options = parser.parse_args()
     samples, mnist, test = (
         read_samples(options.pendigits),
@@ -80,8 +83,12 @@ def main():
     table = DigitTable.of("train", mnist.images[:KAGGLE_ROWS], mnist.labels[:KAGGLE_ROWS])
     with TemporaryDirectory() as home:
         store, scored = Store(Path(home)), (test.images, test.labels)
-        measure_writers(store, options.pendigits, images, labels, scored, options.writers)
-        measure_styles(store, table, images[1::2], labels[1::2], scored)
+        quick = [outcome(Train(table, Choices(model, "quick"), "cpu"), store) for model in MODELS]
+        for parent in (store.find("builtin-cnn"), quick[0]):
+            measure_writers(
+                store, parent, options.pendigits, images, labels, scored, options.writers
+            )
+        measure_styles(store, quick, images[1::2], labels[1::2], scored)
 
 
 if __name__ == "__main__":
