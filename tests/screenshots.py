@@ -34,11 +34,9 @@ class Camera:
         wait_until(lambda: not (session.canvas.busy or session.workers.files.busy))
         frame = Image.open(io.BytesIO(encoded(self.window.grab().toImage(), "PNG"))).convert("RGB")
         if name:
-            frame.quantize(256, Image.Quantize.FASTOCTREE).save(
-                IMAGES / f"{name}.png", optimize=True
-            )
+            frame.save(IMAGES / f"{name}.png", optimize=True)
         if milliseconds:
-            self.frames.append(frame.quantize(255, Image.Quantize.FASTOCTREE))
+            self.frames.append(frame.quantize(255))
             self.milliseconds.append(milliseconds)
 
     def save(self):

@@ -31,6 +31,7 @@ from engine.arrays import DIGITS, SIDE, Probabilities, Rows
 from engine.runs.run import Run
 
 NEAR = 10  # pixels from the pointer
+RINGED = 0.2  # with a larger share of mistakes, as early in training, rings would hide everything
 
 
 def _colour(digit: int) -> QColor:
@@ -48,6 +49,7 @@ class DigitMap(QWidget):
         self.drawing: Probabilities | None = None
         self.under: int | None = None
         self.places = np.empty(0, complex)
+        self._zoom = 1.0
         self._region: tuple[QPointF, QPointF] | None = None
         self._dots: tuple[object, QPixmap] | None = None
         self.setAccessibleName("Map of the digits")
@@ -56,7 +58,10 @@ class DigitMap(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_predictions(self, shown: Predictions) -> None:
-        self.shown, self.places = shown, places_of(shown.probabilities)
+        self.shown, places = shown, places_of(shown.probabilities)
+        # Early in training every answer is faint, and all would lie on one spot.
+        self._zoom = 0.88 / float(np.abs(places).max(initial=1e-4))
+        self.places = places * self._zoom
         self.under = self._region = self._dots = None
         self.update()
 
@@ -117,9 +122,9 @@ class DigitMap(QWidget):
             if self.drawing is not None:
                 painter.setPen(QPen(QColor(colours.card), 2))
                 painter.setBrush(QColor(colours.text))
-                painter.drawEllipse(
-                    QPointF(*map(float, self.on_screen(places_of(self.drawing)))), 7, 7
-                )
+                place = places_of(self.drawing) * self._zoom
+                x, y = map(float, self.on_screen(place / np.maximum(1, np.abs(place))))
+                painter.drawEllipse(QPointF(x, y), 7, 7)
             if self.under is not None:
                 x, y = map(float, self.on_screen(self.places[self.under]))
                 left = x + NEAR if x < self.width() / 2 else x - NEAR - 2 * SIDE
@@ -133,8 +138,7 @@ class DigitMap(QWidget):
         (pixmap := QPixmap(self.size() * self.devicePixelRatioF())).fill(QColor(colours.card))
         pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         size, wrong = min(5.0, 1.5 + self.height() / 200), shown.predicted != shown.labels
-        # Early in training most are mistakes, and rings would hide everything.
-        ringed = wrong & (wrong.mean() < 0.2)
+        ringed = wrong & (wrong.mean() < RINGED)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -195,8 +199,9 @@ class MapView(Placeholder):
             self.map.show_predictions(shown)
             self._list(shown.mistakes())
             mistakes = counted(len(shown.mistakes()), "mistake")
+            mistakes += " ringed" * (len(shown.mistakes()) < RINGED * len(shown.rows))
             self.caption.setText(
-                f"{len(shown.rows):,} unseen digits of {shown.source}, with {mistakes} ringed. "
+                f"{len(shown.rows):,} unseen digits of {shown.source}, with {mistakes}. "
                 "The large dot is yours."
             )
             self.reveal()

@@ -32,7 +32,7 @@ class Course:
     frozen: int  # leading convolutions, which cost the most and find strokes of any hand
 
 
-SAMPLES = Course(steps=40, rate=1e-3, new_rows=30, old_rows=40, warp=0.8, hold=5, frozen=2)
+SAMPLES = Course(steps=40, rate=1e-3, new_rows=30, old_rows=50, warp=0.8, hold=15, frozen=2)
 STYLES = Course(steps=300, rate=2.5e-3, new_rows=112, old_rows=112, warp=0.4, hold=3, frozen=0)
 
 

@@ -1,4 +1,4 @@
-"""How long each command takes from the shell, with its start, and the most memory that it holds."""
+"""How long each command takes from the shell, with its start."""
 
 import json
 import os
@@ -18,11 +18,8 @@ def timed(what, *arguments):
         [sys.executable, "-m", "digitpad", *map(str, arguments), "--json"],
         perf_counter(),
     )
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        lines = process.stdout.read().splitlines()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    print(f"| {what} | {perf_counter() - start:.1f} s | {usage.ru_maxrss // 1000} MB |", flush=True)
+    lines = subprocess.check_output(command).splitlines()
+    print(f"| {what} | {perf_counter() - start:.1f} s |", flush=True)
     return json.loads(lines[-1]).get("run") if lines else None
 
 
@@ -47,7 +44,7 @@ def main():
     page = on_paper(ink_of("4031 7.4", 4, 5))
     for count in (50, 500):
         page.save(f"{count}.pdf", save_all=True, append_images=[page] * (count - 1), resolution=200)
-    print("| Command | Time | Memory |\n| --- | --- | --- |")
+    print("| Command | Time |\n| --- | --- |")
     timed("runs", "runs")
     timed("inspect, 42,000 rows", "inspect", "train.csv")
     run = measure_table("train.csv", "42,000 rows")

@@ -48,7 +48,7 @@ def line_times(*arguments):
 def measure_launch():
     pairs = [
         line_times("-c", "import torch") + line_times("-m", "tests.benchmarks.launch")
-        for _ in range(7)
+        for _ in range(3)
     ]
     torch, strokes, prediction = map(median, zip(*pairs, strict=True))
     report("`import torch`", f"{torch:.2f} s")
@@ -87,6 +87,12 @@ class PaintWatch(QObject):
         self.loop, self.shown = QEventLoop(), None
         bars.installEventFilter(self)
 
+    def wait(self):
+        patience = QTimer(singleShot=True)
+        patience.timeout.connect(lambda: self.loop.exit(1))
+        patience.start(3_000)
+        assert not self.loop.exec(), "the bars were not painted again"
+
     def eventFilter(self, bars, event):
         if event.type() == QEvent.Type.Paint and bars.probabilities is not self.shown:
             self.shown = bars.probabilities
@@ -100,12 +106,13 @@ def measure_drawing(window, what):
     watch = PaintWatch(window.draw.answer.slots[1].bars)
     for _ in range(4):
         window.draw.tools.clear.trigger()
-        mouse(canvas, "press", (14, 14))
+        mouse(canvas, "press", (13, 16))
+        mouse(canvas, "move", (13.5, 15))  # a mere click has no answer
         pause(0.3)
         for angle in np.linspace(0, 2 * np.pi, 100):
             start = perf_counter()
             mouse(canvas, "move", (14 + 5 * np.sin(2 * angle), 14 - 10 * np.sin(angle)))
-            watch.loop.exec()
+            watch.wait()
             delays.append(perf_counter() - start)
             pause(0)
         mouse(canvas, "release", (14, 14))
@@ -131,6 +138,8 @@ def measure_insides(window):
     """The views of the selected run, which is a standard CNN's by now."""
     session, why, results = window.session, window.draw.answer.why, window.train.results
     files = session.workers.files
+    open_tab(window.tabs, "Train")
+    pause(0.3)
     with watching("robustness"):
         open_tab(results.tabs, "Robustness")
         wait_until(lambda: not files.busy)
@@ -146,7 +155,7 @@ def measure_insides(window):
     for stop in range(why.timeline.slider.maximum() + 1):
         start = perf_counter()
         why.timeline.slider.setValue(stop)
-        watch.loop.exec()
+        watch.wait()
         delays.append(perf_counter() - start)
         pause(0)
     report("a step of the slider, with the map, at worst", f"{max(delays) * 1000:.0f} ms")
