@@ -133,7 +133,9 @@ def test_any_damage_to_a_run_gives_answers_or_the_expected_error(tmp_path, mnist
 
 def test_ctrl_c_during_start_up_is_quiet(pytestconfig):
     script = (
-        "import os, runpy, sys; sys.argv[1:] = ['runs']; "
+        # A shell's background job would inherit a Ctrl+C that is ignored.
+        "import os, runpy, signal, sys; signal.signal(2, signal.default_int_handler); "
+        "sys.argv[1:] = ['runs']; "
         "sys.addaudithook(lambda name, what: name == 'import' and what[0] == 'typer' "
         "and os.kill(os.getpid(), 2)); runpy.run_module('digitpad', run_name='__main__')"
     )
