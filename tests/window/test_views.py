@@ -156,7 +156,10 @@ def test_runs_are_compared_and_the_views_saved(window, results, wait, answer_dia
     answer_dialogs(tmp_path / "settings.csv")
     compare.settings.view.save.click()
     saved = list(csv.reader((tmp_path / "settings.csv").read_text("utf-8-sig").splitlines()))
-    assert saved[:2] == [["Setting", "MLP quick", "'=first<b>"], ["Epochs", "1", "4"]]
+    assert saved[:2] == [
+        ["Setting", window.train.run.record.name, "'=first<b>"],
+        ["Epochs", "1", "4"],
+    ]
 
     compare.switch.group.buttons()[2].click()
     press(compare, "Cancel")
