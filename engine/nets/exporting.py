@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from engine.arrays import SIDE
-from engine.nets.network import Classifier, as_ink
+from engine.nets.devices import CPU
+from engine.nets.network import Classifier, as_ink, move
 from engine.nets.prediction import calibrated
 
 OPSET = 18
@@ -23,7 +24,7 @@ class _Whole(nn.Module):
 
 
 def as_onnx(network: Classifier) -> bytes:
-    whole = _Whole(network).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+    move(whole := _Whole(network), CPU, torch.contiguous_format)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it lists libraries that it lacks
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(

@@ -9,8 +9,9 @@ from safetensors.torch import load_file
 
 from engine.files import ASSETS
 from engine.ink.strips import Strip, StripReading
+from engine.nets.devices import CPU
 from engine.nets.line_network import LineNetwork
-from engine.nets.network import fold_norms
+from engine.nets.network import fold_norms, move
 
 WEIGHTS = ASSETS / "line-reader" / "weights.safetensors"
 BATCH = 1_024  # pixels along all its strips, which fits the cache
@@ -40,4 +41,5 @@ def _network() -> LineNetwork:
     with torch.inference_mode(False):
         (network := LineNetwork()).load_state_dict(load_file(WEIGHTS))
         fold_norms(network)
-        return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+        move(network, CPU, torch.channels_last)
+        return network

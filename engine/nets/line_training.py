@@ -9,7 +9,9 @@ from torch.nn import functional
 
 from engine.arrays import Weights
 from engine.ink.strips import ALPHABET, FRAME, Sample
+from engine.nets.devices import CPU
 from engine.nets.line_network import LineNetwork
+from engine.nets.network import move
 from engine.nets.optimizers import Adam, Muon, Update
 
 RATE, WARM_UP = 0.004, 0.02
@@ -18,13 +20,15 @@ NEAR = 2  # frames from its centre, within which a character is to be named
 
 def train_reader(batches: Iterator[list[Sample]], steps: int) -> Weights:
     torch.manual_seed(0)
-    network = LineNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    filters = [
+    move(network := LineNetwork(), CPU, torch.channels_last)
+    filters: list[Tensor] = [
         weight
         for name, weight in network.named_parameters()
         if name.endswith(".0.weight") and weight.ndim == 4 and weight.shape[1] > 1
     ]
-    others = [each for each in network.parameters() if all(each is not other for other in filters)]
+    others: list[Tensor] = [
+        each for each in network.parameters() if all(each is not other for other in filters)
+    ]
     updates: list[Update] = [
         Adam(others, (0.9, 0.99), 0.02),
         *(Muon([each], 5.0, torch.float32) for each in filters),

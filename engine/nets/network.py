@@ -40,7 +40,7 @@ class Network(Classifier):
 
     def place(self, device: torch.device) -> "Network":
         # Convolutions are fastest with channels last, on CPUs and on tensor cores alike.
-        self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        move(self, device, torch.channels_last)
         return self
 
     def weights(self) -> Weights:
@@ -63,6 +63,10 @@ class Average(Classifier):
             for part, share in zip(self.parts, self.shares, strict=True)
         ]
         return torch.stack(logs).logsumexp(0)
+
+
+def move(network: nn.Module, device: torch.device, layout: torch.memory_format) -> None:
+    network.to(device, memory_format=layout)  # type: ignore[call-overload]
 
 
 def fold_norms(network: nn.Module) -> None:
