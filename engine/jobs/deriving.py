@@ -50,7 +50,7 @@ def teach(request: Teach, context: Context) -> Iterator[Progress | Run]:
     )
     labels = table.labels_for("teaching") if table else None
     start, parts, seen = perf_counter(), models.parts_in(parent), _seen_by(store, [parent])
-    random = np.random.default_rng(0)
+    untaught, random = parts, np.random.default_rng(0)
     old_rows = STYLES if styles else OLD_ROWS
     old = [
         stored_images(store, each.table, random.permutation(each.hashes)[:old_rows])
@@ -71,9 +71,7 @@ def teach(request: Teach, context: Context) -> Iterator[Progress | Run]:
         begun = middle if styles else 0.05
         parts = yield from within(begun, 0.95, _taught(parent, parts, *new, old, course))
         seen.append(part_from(table, learnt, copies.sketches))
-        before, after = (
-            _right(parent, each, table, held_out) for each in (models.parts_in(parent), parts)
-        )
+        before, after = (_right(parent, each, table, held_out) for each in (untaught, parts))
         counts = (len(learnt), len(held_out), before, after)
         lesson = Lesson(table.summary.name, table.source, styles, *counts)
         store.keep_table(table)
