@@ -18,6 +18,8 @@ from engine.plans.plan import Plan
 class Learner:
     def __init__(self, plan: Plan, images: Images, labels: Labels, device: torch.device) -> None:
         settings, method = plan.settings, plan.method
+        # Once glibc has freed a block this large, it keeps a step's memory for the next step.
+        torch.empty(31 * 2**20, dtype=torch.uint8)
         torch.manual_seed(settings.seed)
         network = Network(plan.architecture)
         _initialise(network, method.initialise)

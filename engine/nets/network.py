@@ -6,6 +6,7 @@ from math import log
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval, fuse_linear_bn_eval
 
 from engine.arrays import DIGITS, Images, Weights
@@ -89,12 +90,22 @@ def as_ink(images: Tensor) -> Tensor:
     return images.unsqueeze(1) / 255
 
 
+class _Convolution(nn.Conv2d):
+    def forward(self, input: Tensor) -> Tensor:
+        is_dense = input.shape[2:] == self.kernel_size and self.padding == (0, 0)
+        if not (is_dense and self.training and input.is_cpu):
+            return super().forward(input)
+        # Its one window covers the picture, and a plain product learns that twice as fast.
+        rows, weights = (each.permute(0, 2, 3, 1).flatten(1) for each in (input, self.weight))
+        return functional.linear(rows, weights, self.bias)[..., None, None]
+
+
 def _module(step: Step) -> nn.Module:
     layer, inputs = step.layer, step.takes[0]
     match layer.kind:
         case "conv":
             shape = (layer.kernel, layer.stride, layer.padding)
-            return nn.Conv2d(inputs, layer.width, *shape, bias=step.bias)
+            return _Convolution(inputs, layer.width, *shape, bias=step.bias)
         case "dense":
             return nn.Linear(inputs, layer.width, bias=step.bias)
         case "norm":

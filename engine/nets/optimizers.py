@@ -27,9 +27,13 @@ def updates_for(network: nn.Module, method: Method, matrix_type: torch.dtype) ->
     if method.optimizer == "adam" or not filters:
         return [Adam(weights, method.betas, method.weight_decay)]
     others = [weight for weight in weights if all(weight is not other for other in filters)]
+    # A GPU's time goes by the number of products, and a CPU's by their size, padding included.
+    stacks: dict[torch.Size | None, list[Tensor]] = {}
+    for weight in filters:
+        stacks.setdefault(None if weight.is_cuda else weight.shape, []).append(weight)
     return [
         Adam(others, method.betas, method.weight_decay),
-        Muon(filters, method.muon_rate, matrix_type),
+        *(Muon(stack, method.muon_rate, matrix_type) for stack in stacks.values()),
     ]
 
 
