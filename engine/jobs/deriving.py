@@ -11,7 +11,7 @@ from engine.analysis.expectation import Evidence
 from engine.analysis.predictions import Predictions
 from engine.api.deriving import Combine, Teach
 from engine.arrays import DIGITS, Images, Labels, Rows
-from engine.data.copies import copies_of, copies_within
+from engine.data.copies import copies_within
 from engine.data.table import Copies, DigitTable
 from engine.errors import DigitpadError
 from engine.ink.styles import generate
@@ -32,6 +32,7 @@ from engine.runs.seen import (
     parts_of,
     seen_rows,
     stored_images,
+    with_copies,
 )
 from engine.runs.store import Store
 
@@ -153,7 +154,7 @@ def _unseen_validation(
                     seen |= result_of(seen_rows(store, other, table)).rows
             for part in more:
                 seen |= np.isin(table.hashes, part.hashes)
-                seen |= result_of(copies_of(part.sketches, table.images))
+                seen = result_of(with_copies(store, part, table, seen))
         options.append((owner, rows.of_rows(np.flatnonzero(~seen))))
         if len(seen) and not seen.any():
             break

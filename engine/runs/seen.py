@@ -38,15 +38,24 @@ def seen_rows(store: Store, run: Run, table: DigitTable) -> Working[SeenRows]:
     seen, holders = run.has_seen(table.hashes), []
     exact = int(seen.sum())
     for part in parts_of(store, run):
-        before, rest = seen.sum(), np.flatnonzero(~seen)
-        images = table.images[rest] if before else table.images
-        seen[rest] = yield from copies_of(part.sketches, images)
-        if table.summary.binary or part.table.binary:
-            known = stored_images(store, part.table, part.hashes)
-            seen[rest] |= yield from binarised_copies_of(known, images)
+        before = seen.sum()
+        seen = yield from with_copies(store, part, table, seen)
         if seen.sum() > before or np.isin(table.hashes, part.hashes).any():
             holders.append(part.table)
     return SeenRows(seen, int(seen.sum()) - exact, holders)
+
+
+def with_copies(
+    store: Store, part: SeenPart, table: DigitTable, seen: NDArray[np.bool_]
+) -> Working[NDArray[np.bool_]]:
+    """Return the seen rows, joined by those of the others that copy a part's images."""
+    seen, rest = seen.copy(), np.flatnonzero(~seen)
+    images = table.images[rest] if seen.any() else table.images
+    seen[rest] = yield from copies_of(part.sketches, images)
+    if table.summary.binary or part.table.binary:
+        known = stored_images(store, part.table, part.hashes)
+        seen[rest] |= yield from binarised_copies_of(known, images)
+    return seen
 
 
 def unseen_by(store: Store, runs: Sequence[Run], table: DigitTable) -> Working[Rows]:

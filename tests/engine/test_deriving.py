@@ -62,6 +62,15 @@ def test_a_taught_run_has_seen_what_its_parent_saw(train, kaggle, tmp_path, mnis
         do(Submit(run, TableFile(shifted, "test")))
 
 
+def test_binarised_copies_of_validation_rows_are_not_scored_once_taught(train, tmp_path):
+    held_out = (parent := train()).validation()
+    binarised = (held_out.images[:30] > 127) * np.uint8(255)
+    run = do(
+        Teach(parent, TableFile(write_table(tmp_path / "b.csv", binarised, held_out.labels[:30])))
+    )
+    assert 60 < run.record.validation_rows <= 100 - run.record.lesson.rows
+
+
 def test_styles_teach_a_run_to_read_a_pen(train, tmp_path):
     path = tmp_path / "pen.jsonl"
     one, seven = (
