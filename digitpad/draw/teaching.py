@@ -56,7 +56,7 @@ class TeachingBar(QStackedWidget):
             self._samples.teaching.busy_changed,
         ):
             signal.connect(self._show)
-        self._samples.teaching.failed.connect(notice.warn)
+        self._samples.failed.connect(notice.warn)
         self._samples.taught.connect(self._report)
         self._show()
 

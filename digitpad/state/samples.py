@@ -16,6 +16,7 @@ from engine.data.source import Source
 from engine.errors import DigitpadError
 from engine.ink.samples import Sample
 from engine.runs.collections import Collection
+from engine.runs.drafts import UnsavedRunError
 from engine.runs.run import Run
 from engine.runs.store import Store
 
@@ -25,6 +26,8 @@ USUAL = "My handwriting"
 class Samples(QObject):
     changed = Signal(object)  # with the collection
     taught = Signal(object)
+    failed = Signal(object)
+    unsaved = Signal(object)  # with the error that holds the taught run
 
     def __init__(
         self,
@@ -42,6 +45,7 @@ class Samples(QObject):
         with suppress(DigitpadError):
             self.collection = Collection.named(store.home, preferences.get("draw/collection"))
         teaching.reported.connect(self._accept)
+        teaching.failed.connect(self._fail)
 
     def collections(self) -> list[Collection]:
         return list(dict.fromkeys([*self._store.collections(), self.collection]))
@@ -87,3 +91,6 @@ class Samples(QObject):
         self._runs.refresh()
         self._canvas.choose(self._side, run.id)
         self.taught.emit(run)
+
+    def _fail(self, error: DigitpadError) -> None:
+        (self.unsaved if isinstance(error, UnsavedRunError) else self.failed).emit(error)

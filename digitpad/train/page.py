@@ -65,6 +65,7 @@ class TrainPage(QWidget):
         for failed in (session.training.failed, session.table.failed, session.runs.emptying.failed):
             failed.connect(self._warn)
         session.runs.combining.failed.connect(self._warn)
+        session.samples.unsaved.connect(self._warn)
         session.training_wanted.connect(self._train_on)
         session.table.loading.finished.connect(self._start_if_wanted)
         for changed in (

@@ -5,6 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from engine.ink.samples import read_samples
+from engine.runs.drafts import UnsavedRunError
+from engine.runs.run import Contents, Run
 from tests.shapes import SHAPES, side_by_side
 from tests.window.hands import LEFT, choose_from, choose_menu, draw, drop, open_tab, pick, press
 
@@ -70,6 +72,21 @@ def test_a_corrected_cell_offers_its_digits(window, wait, collection):
     assert [len(sample.ink.strokes) for sample in read_samples(collection.path)] == [2, 1]
     press(window.read, "Undo")
     assert collection.count() == 0
+
+
+def test_a_taught_run_that_the_store_cannot_take_is_saved_elsewhere(
+    train, window, monkeypatch, tmp_path
+):
+    run = train(widths=(16,), epochs=1)
+    contents = Contents(
+        run.weights(), [], run.validation(), run.training_hashes(), run.training_sketches()
+    )
+    window.session.samples.teaching.failed.emit(
+        UnsavedRunError("The disk is full.", "taught", run.record, contents)
+    )
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    press(window.tabs.currentWidget(), "Save it elsewhere…")
+    assert Run.open(tmp_path / "taught").weights().keys() == run.weights().keys()
 
 
 def test_one_click_teaches_styles(train, window, wait):
