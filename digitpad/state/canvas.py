@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from digitpad.state.history import MAX_STEPS, History
 from digitpad.state.preferences import Preferences
@@ -51,8 +51,6 @@ class CanvasState(QObject):
         self.side = 0  # whose insides and reasons are shown
         self.moment: int | None = None  # a snapshot's place, or None for the end of training
         self.changes, self.centred, self._looking_inside = Changes(), True, False
-        self._asking = QTimer(self, singleShot=True)  # so that a burst of moves is read once
-        self._asking.timeout.connect(self._ask)
         self.history.replaced.connect(self._start_over)
         self.history.changed.connect(self._read)
         runs.changed.connect(self._follow_runs)
@@ -65,7 +63,7 @@ class CanvasState(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._reader.busy or self._asking.isActive()
+        return self._reader.busy
 
     @property
     def chosen(self) -> list[Run]:
@@ -119,16 +117,16 @@ class CanvasState(QObject):
 
     def look_inside(self, looking: bool) -> None:
         self._looking_inside = looking
-        self._asking.start()
+        self._ask()
 
     def go_to(self, moment: int | None) -> None:
         self.moment = moment
-        self._asking.start()
+        self._ask()
         self.moment_changed.emit()
 
     def alter(self, changes: Changes, centred: bool) -> None:
         self.changes, self.centred = changes, centred
-        self._asking.start()
+        self._ask()
         self.changes_changed.emit()
 
     def open_example(self, example: Example) -> None:
@@ -144,7 +142,7 @@ class CanvasState(QObject):
     def _look_again(self) -> None:
         self.answered.emit()
         if self._looking_inside:
-            self._asking.start()
+            self._ask()
 
     def _follow_runs(self) -> None:
         self._reader.cancel()
@@ -164,7 +162,7 @@ class CanvasState(QObject):
         self._fetching.cancel()  # it must not replace what came since
         if self.loaded and self.history.drawing.untouched:
             self._accept(NOTHING)
-        self._asking.start()
+        self._ask()
 
     def _ask(self) -> None:
         inside = (self.side, self.place) if self._looking_inside else None

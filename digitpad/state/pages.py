@@ -4,7 +4,7 @@ import string
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from digitpad.state.history import History
 from digitpad.workers.slot import JobSlot
@@ -94,11 +94,9 @@ class Pages(QObject):
         self._sources: list[Path | bytes] = []
         self._waiting: list[Sheet] = []  # the first is being read
         self._first = False
-        self._asking = QTimer(self, singleShot=True)  # so that a burst of moves is read once
-        self._asking.timeout.connect(
+        self.history.changed.connect(
             lambda: pen.follow(ReadDrawing(self.history.drawing, tap=PAD_TAP))
         )
-        self.history.changed.connect(self._asking.start)
         pen.reported.connect(self._accept_pad)
         listing.reported.connect(self._add)
         listing.finished.connect(self._list_next)
@@ -110,9 +108,7 @@ class Pages(QObject):
 
     @property
     def busy(self) -> bool:
-        return (
-            bool(self._waiting) or self._listing.busy or self._pen.busy or self._asking.isActive()
-        )
+        return bool(self._waiting) or self._listing.busy or self._pen.busy
 
     @property
     def left_to_read(self) -> int:

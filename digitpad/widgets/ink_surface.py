@@ -1,7 +1,7 @@
 """A surface to write on with a mouse, a pen, a finger or the keyboard."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QEventPoint,
     QInputDevice,
@@ -52,7 +52,8 @@ class InkSurface(QWidget):
         self._finger = 0
         self._tapped: int | None = None  # the box under a pen that has not moved yet
         history.replaced.connect(self._let_go)
-        history.changed.connect(self.update)
+        # Qt paints before it writes to a pipe. A turn's delay lets the reading start meanwhile.
+        history.changed.connect(lambda: QTimer.singleShot(0, self, self.update))
         self.setAccessibleName(name)
         self.setAccessibleDescription("The arrow keys move the pen. Hold Shift to draw.")
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)

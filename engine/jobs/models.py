@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 
 from engine.arrays import Images, Probabilities
 from engine.nets import devices, prediction
+from engine.nets.merging import Merged
 from engine.nets.network import Classifier
 from engine.plans.parts import Part, parted
 from engine.plans.settings import DeviceChoice
@@ -29,4 +30,9 @@ def judging_network() -> Classifier:
 
 
 def judge(images: Images) -> tuple[Probabilities, Probabilities]:
-    return prediction.predict_and_judge(judging_network(), images)
+    return prediction.predict_and_judge(_merged_judge(), images)
+
+
+@cache
+def _merged_judge() -> Classifier:
+    return Merged(judging_network())

@@ -5,10 +5,13 @@ import pytest
 import torch
 from scipy.ndimage import center_of_mass
 
+from engine.jobs.models import judging_network
 from engine.nets.augment import Warp
 from engine.nets.devices import CPU
+from engine.nets.merging import Merged
 from engine.nets.network import as_ink, on_device
 from engine.nets.optimizers import Muon
+from engine.nets.prediction import logits_of
 from engine.nets.sampling import Sampler
 
 
@@ -69,3 +72,11 @@ def test_focus_favours_doubtful_rows_but_not_disbelieved_ones():
     )
     assert fair.tolist() == pytest.approx([1 / 3] * 3, abs=0.05)
     assert focused[1] > 0.9
+
+
+def test_a_merged_ensemble_gives_the_ensembles_own_logits(mnist):
+    ensemble, images = judging_network(), on_device(mnist.images[:20], CPU)
+    assert len(ensemble.members) > 1
+    assert torch.allclose(
+        logits_of(Merged(ensemble), images), logits_of(ensemble, images), atol=1e-4
+    )
