@@ -1,20 +1,24 @@
-"""Trains the shipped models again: `python -m engine.builtin runs|line-reader`."""
+"""Trains the shipped models again: `python -m engine.builtin runs|line-reader|head`."""
 
 import argparse
 import shutil
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from safetensors.numpy import save_file
+import numpy as np
+from safetensors.numpy import load_file, save_file
 
 from engine.api.scoring import Evaluate
 from engine.api.training import Train
 from engine.data.reading import read_table
 from engine.data.source import Mnist
 from engine.jobs.dispatch import outcome
+from engine.nets.line_head import train_head
 from engine.nets.line_reading import WEIGHTS
 from engine.nets.line_training import train_reader
+from engine.pages import ocr
 from engine.pages.synthetic.strips import batches
 from engine.plans.recipes import Choices
 from engine.runs.run import BUILTIN_RUNS, Run
@@ -27,11 +31,26 @@ CHOICES = (
     ),
     Choices("mlp", "standard", EVERYTHING | {"widths": (768, 384, 256), "epochs": 70}),
 )
-LINE_READER_STEPS = 10_000
+LINE_READER_STEPS = 5_000
+HEAD_BATCHES, HEAD_STEPS = 560, 5_000
 
 
 def train_line_reader() -> None:
-    save_file(train_reader(batches(read_table(Mnist())), LINE_READER_STEPS), WEIGHTS)
+    """Go on from the shipped weights, or start afresh if they have been removed."""
+    start = load_file(WEIGHTS) if WEIGHTS.exists() else None
+    save_file(train_reader(batches(read_table(Mnist())), LINE_READER_STEPS, start), WEIGHTS)
+
+
+def train_recognisers_head() -> None:
+    made = islice(batches(read_table(Mnist())), HEAD_BATCHES)
+    examples = [
+        (
+            np.array([ocr.features_of(each.strip) for each in batch], np.float16),
+            [each.text for each in batch],
+        )
+        for batch in made
+    ]
+    ocr.HEAD.write_bytes(train_head(examples, HEAD_STEPS))
 
 
 def describe(run: Run, store: Store) -> None:
@@ -58,5 +77,6 @@ def train_runs() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("runs", "line-reader"), nargs="?", default="runs")
-    train_runs() if parser.parse_args().what == "runs" else train_line_reader()
+    jobs = {"runs": train_runs, "line-reader": train_line_reader, "head": train_recognisers_head}
+    parser.add_argument("what", choices=jobs, nargs="?", default="runs")
+    jobs[parser.parse_args().what]()

@@ -1,6 +1,5 @@
 """From a CTC reader's frames to texts and their probabilities."""
 
-from collections import defaultdict
 from itertools import pairwise
 
 import numpy as np
@@ -10,27 +9,28 @@ from engine.ink.strips import ALPHABET, Frames
 BEAM = 12
 POINT, COMMA = map(ALPHABET.index, ".,")
 NEGLIGIBLE = 1e-3  # a character below this in a frame starts no new text
+UNLIKELY = 1e-4  # a text below this share of the likeliest is given up
 
 
 def likeliest(frames: Frames) -> dict[str, float]:
     """Search by prefixes, adding up all the ways in which the frames can spell each text."""
-    beam = {"": (1.0, 0.0)}  # the probability of ending in a blank, and in the last character
+    beam = {"": [1.0, 0.0]}  # the probability of ending in a blank, and in the last character
     # One quiet frame parts two characters as well as many do.
     quiet = frames[:, 1:].max(axis=1) <= NEGLIGIBLE
     for frame in frames[~(quiet & np.r_[True, quiet[:-1]])].tolist():
         options = [
             (ALPHABET[n], share) for n, share in enumerate(frame) if n and share > NEGLIGIBLE
         ]
-        after: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        least = max(map(sum, beam.values())) * max(frame) * UNLIKELY
+        after = {text: [(blank + held) * frame[0], 0.0] for text, (blank, held) in beam.items()}
         for text, (blank, held) in beam.items():
-            after[text][0] += (blank + held) * frame[0]
             for character, share in options:
-                repeats = text.endswith(character)
-                after[text][1] += held * share * repeats
-                after[text + character][1] += (blank if repeats else blank + held) * share
-        best = sorted(after.items(), key=lambda item: -sum(item[1]))[:BEAM]
-        best = [item for item in best if sum(item[1]) >= sum(best[0][1]) * NEGLIGIBLE**2]
-        beam = {text: (blank, held) for text, (blank, held) in best}
+                if repeats := text.endswith(character):
+                    after[text][1] += held * share
+                if (chance := (blank if repeats else blank + held) * share) > least:
+                    after.setdefault(text + character, [0.0, 0.0])[1] += chance
+        best = sorted(zip(map(sum, after.values()), after, strict=True), reverse=True)[:BEAM]
+        beam = {text: after[text] for total, text in best if total >= least}
     return {text: sum(ways) for text, ways in beam.items()}
 
 

@@ -14,6 +14,7 @@ FAINTEST = 14  # grey levels: less contrast than this is not stretched, or blank
 
 Strip = NDArray[np.float32]  # (HEIGHT, width), 0 for paper and 1 for the darkest ink
 Frames = NDArray[np.float32]  # (frames, characters): probabilities
+Features = NDArray[np.floating]  # (frames, 120): what the text recogniser makes of a strip
 
 
 def stretched(grey: NDArray[np.uint8]) -> Strip:

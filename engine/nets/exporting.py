@@ -1,4 +1,4 @@
-"""Writes a classifier as ONNX, with its scaling and its calibration inside."""
+"""Writes networks as ONNX. A classifier has its scaling and its calibration inside."""
 
 import logging
 import warnings
@@ -24,13 +24,18 @@ class _Whole(nn.Module):
 
 
 def as_onnx(network: Classifier) -> bytes:
-    move(whole := _Whole(network), CPU, torch.contiguous_format)
+    return exported(_Whole(network), "pixels", torch.zeros(2, SIDE, SIDE))
+
+
+def exported(network: nn.Module, name: str, example: Tensor) -> bytes:
+    """The input is called `name`, and may have any number of rows."""
+    move(network, CPU, torch.contiguous_format)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it lists libraries that it lacks
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            whole.eval(),
-            (torch.zeros(2, SIDE, SIDE),),
-            input_names=["pixels"],
+            network.eval(),
+            (example,),
+            input_names=[name],
             output_names=["probabilities"],
             dynamic_shapes=({0: "n"},),
             opset_version=OPSET,

@@ -14,13 +14,15 @@ from engine.nets.line_network import LineNetwork
 from engine.nets.network import move
 from engine.nets.optimizers import Adam, Muon, Update
 
-RATE, WARM_UP = 0.004, 0.02
+RATE, WARM_UP = 0.003, 0.02
 NEAR = 2  # frames from its centre, within which a character is to be named
 
 
-def train_reader(batches: Iterator[list[Sample]], steps: int) -> Weights:
+def train_reader(batches: Iterator[list[Sample]], steps: int, start: Weights | None) -> Weights:
     torch.manual_seed(0)
     move(network := LineNetwork(), CPU, torch.channels_last)
+    if start:
+        network.load_state_dict({name: torch.from_numpy(each) for name, each in start.items()})
     filters: list[Tensor] = [
         weight
         for name, weight in network.named_parameters()
@@ -35,18 +37,32 @@ def train_reader(batches: Iterator[list[Sample]], steps: int) -> Weights:
     ]
     for step, batch in zip(range(steps), batches, strict=False):
         _loss(network, batch).backward()  # type: ignore[no-untyped-call]
-        time = (step + 0.5) / steps
-        rate = RATE * min(time / WARM_UP, (1 - time) / (1 - WARM_UP))
+        rate = RATE * triangle(step, steps)
         with torch.no_grad():
             for update in updates:
-                update(torch.tensor(rate))
-            torch._foreach_mul_(filters, 1 - 0.1 * rate)
+                update(rate)
+            torch._foreach_mul_(filters, 1 - 0.1 * float(rate))
         network.zero_grad()
     state = network.state_dict().items()
     return {
         name: (each.half() if each.is_floating_point() else each).contiguous().numpy()
         for name, each in state
     }
+
+
+def triangle(step: int, steps: int) -> Tensor:
+    time = (step + 0.5) / steps
+    return torch.tensor(min(time / WARM_UP, (1 - time) / (1 - WARM_UP)))
+
+
+def spelling_loss(logs: Tensor, texts: list[str]) -> Tensor:
+    """Return the summed CTC loss of (n, frames, characters) logarithms of probabilities."""
+    targets = torch.tensor([ALPHABET.index(each) for text in texts for each in text])
+    lengths = torch.tensor(list(map(len, texts)))
+    frames = torch.full_like(lengths, logs.shape[1])
+    return functional.ctc_loss(
+        logs.transpose(0, 1), targets, frames, lengths, reduction="sum", zero_infinity=True
+    )
 
 
 def _loss(network: LineNetwork, batch: list[Sample]) -> Tensor:
@@ -64,22 +80,13 @@ def _loss(network: LineNetwork, batch: list[Sample]) -> Tensor:
     # torch's CTC has the right gradient only for frames that add up to 1, so the rest is apart.
     allowed = logits.log_softmax(2) + elsewhere
     totals = allowed.logsumexp(2, keepdim=True)
-    targets = torch.tensor([ALPHABET.index(each) for sample in batch for each in sample.text])
-    lengths = torch.tensor([len(sample.text) for sample in batch])
-    frames = (allowed - totals).transpose(0, 1)
-    spelling = functional.ctc_loss(
-        frames,
-        targets,
-        torch.full_like(lengths, len(frames)),
-        lengths,
-        reduction="sum",
-        zero_infinity=True,
-    )
+    texts = [sample.text for sample in batch]
+    spelling = spelling_loss(allowed - totals, texts)
     astray = functional.smooth_l1_loss(
         offsets, owners - torch.arange(0.5, strips.shape[2]), reduction="none"
     )
     loss: Tensor = (
-        (spelling - totals.sum()) / lengths.sum()
+        (spelling - totals.sum()) / sum(map(len, texts))
         + 2 * functional.binary_cross_entropy_with_logits(found_ink, ink)
         + 0.1 * (astray * ink).sum() / ink.sum()
     )

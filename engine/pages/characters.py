@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Images
+from engine.arrays import SIDE, Images
 from engine.ink.decoding import COMMA, POINT, aligned, with_one_separator
 from engine.ink.mnist_form import in_mnist_form
 from engine.ink.strips import FRAME, HEIGHT, StripReading, stretched
@@ -50,30 +50,26 @@ def characters_of(reading: StripReading, text: str, grey: Pixels) -> list[Charac
 
 
 def images_of(characters: list[Character]) -> Images:
+    if not characters:
+        return np.empty((0, SIDE, SIDE), np.uint8)
     paths = [
         each.points[np.linspace(0, len(each.points) - 1, POINTS).astype(int)] for each in characters
     ]
     return in_mnist_form(np.array(paths))
 
 
-def rivals_of_ones(characters: list[Character]) -> dict[int, tuple[str, float]]:
-    """Return what else each straight 1 that outgrows its neighbours may be, and the odds of that.
-
-    Leaning between two digits it may be a slash, and upright at the end, a cell's border.
-    """
-    rivals: dict[int, tuple[str, float]] = {}
-    for place, own in enumerate(characters[1:], 1):
-        before, *after = (each.box for each in characters[place - 1 : place + 2] if each is not own)
-        height, others = own.box[3] - own.box[1], max(box[3] - box[1] for box in (before, *after))
-        x, y = (own.points - own.points.mean(axis=0)).T
-        if own.text != "1" or height < 1.1 * others:
-            continue
-        if after and x @ y < -max(0.2 * (y @ y), 0.9 * np.sqrt((x @ x) * (y @ y))):
-            rivals[place] = ("/", 12)
-        is_apart = own.box[0] - before[2] > 0.4 * others and characters[place - 1].text.isdigit()
-        if not after and is_apart and height > 1.2 * others and x @ x < 0.008 * (y @ y):
-            rivals[place] = ("", 5)
-    return rivals
+def slashes(characters: list[Character]) -> list[int]:
+    """Return the place of each straight 1 that leans between two characters and outgrows them."""
+    places = []
+    for place, own in enumerate(characters[1:-1], 1):
+        before, height, after = (
+            each.box[3] - each.box[1] for each in characters[place - 1 : place + 2]
+        )
+        if own.text == "1" and height >= 1.1 * max(before, after):
+            x, y = (own.points - own.points.mean(axis=0)).T
+            if x @ y < -max(0.2 * (y @ y), 0.9 * np.sqrt((x @ x) * (y @ y))):
+                places.append(place)
+    return places
 
 
 def _drop_neighbours(inked: NDArray[np.uint8]) -> None:

@@ -22,14 +22,13 @@ class Crop:
     step: complex  # one of its pixels to the right, in the picture
     rim: float = 0  # pixels at either end that were added as a margin, and may hold a neighbour
 
-    def strip(self, stretch: float = 1.0) -> Strip:
-        height, width = self.grey.shape
-        frames = round(width * HEIGHT / height * stretch / FRAME / 2) * 2
-        size = (min(max(4, frames) * FRAME, WIDEST_STRIP), HEIGHT)
+    def strip(self, height: int = HEIGHT, stretch: float = 1.0) -> Strip:
         grey = self.grey
-        if height > 2 * HEIGHT:  # a hairline would fade away
+        frames = round(grey.shape[1] * stretch * height / len(grey) / FRAME / 2) * 2
+        size = (min(max(4, frames) * FRAME, WIDEST_STRIP), height)
+        if len(grey) > 2 * height:  # a hairline would fade away
             grey = np.asarray(cv2.erode(grey, np.ones((2, 2), np.uint8)))
-        how = cv2.INTER_AREA if height > 1.25 * HEIGHT else cv2.INTER_CUBIC
+        how = cv2.INTER_AREA if len(grey) > 1.25 * height else cv2.INTER_CUBIC
         return stretched(np.asarray(cv2.resize(grey, size, interpolation=how)))
 
     def part(self, box: Box) -> "Crop":

@@ -1,46 +1,37 @@
-"""RapidOCR's two models: one finds writing, and one reads any line of text.
+"""RapidOCR's two models: one finds writing, and one makes features of any line of text.
 
 They are opened from the files that its wheel holds, so nothing can be downloaded.
 """
 
-import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import cv2
 import numpy as np
+import onnx
 import onnxruntime
 import psutil
 from numpy.typing import NDArray
 
-from engine.ink.strips import ALPHABET, Frames
+from engine.files import ASSETS
+from engine.ink.strips import Features, Frames, Strip
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
-LINE_HEIGHT = 48
-# It was trained on lines padded to 320 pixels, and reads a short one worse with no padding.
-PADDED = 200
-FAINT = 60  # grey levels: less contrast than this is raised to it
-SIGNS = {
-    ".": ".·。・、",
-    ",": ",\uff0c",
-    "-": "-—一_~–\u2212",
-    "/": "/",
-    "=": "=:+;*\uff1a",
-    "_": " '\"`",
-}
-LOOK_ALIKES = ("OoDQ°\u3007", "lI|iΛ\u2227λ\u4e28", "Zz", "", "", "Ss", "bG", "T", "B&", "gq")
+HEAD = ASSETS / "line-reader" / "head.onnx"
+LINE_HEIGHT, STRIDE = 48, 8  # pixels, the second for each frame
 
 Pixels = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
-    frames: Frames  # with the letters that look like digits counted as those
-    letters: int  # in its own best reading
-    digits: int
-    sureness: float  # of that reading's characters, on average
-    words: list[tuple[float, float]]  # where each begins and ends, in the pixels of the line
+class _Recogniser:
+    """It is cut before its last layer, which has 18,710 characters and is seldom needed."""
+
+    session: onnxruntime.InferenceSession
+    characters: list[str]
+    weights: NDArray[np.float32]
+    biases: NDArray[np.float32]
 
 
 def text_map(colours: Pixels) -> NDArray[np.float32]:
@@ -48,54 +39,69 @@ def text_map(colours: Pixels) -> NDArray[np.float32]:
     height, width = colours.shape[:2]
     padded = cv2.copyMakeBorder(colours, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
     batch = padded.transpose(2, 0, 1)[None, ::-1] / np.float32(127.5) - 1
-    return np.asarray(_session(DETECTOR).run(None, {"x": batch})[0][0, 0, :height, :width])
+    return np.asarray(_detector().run(None, {"x": batch})[0][0, 0, :height, :width])
 
 
-def read_line(grey: Pixels) -> Line:
-    width = min(max(16, round(grey.shape[1] * LINE_HEIGHT / len(grey))), 3_200)
-    how = cv2.INTER_AREA if len(grey) > LINE_HEIGHT else cv2.INTER_LINEAR
-    line = cv2.resize(grey, (width, LINE_HEIGHT), interpolation=how).astype(np.float32)
-    if (contrast := float(np.ptp(line))) < FAINT:
-        line = (line - line.max()) * (FAINT / max(contrast, 20)) + 220
-    line = np.pad(line / 127.5 - 1, ((0, 0), (0, max(16, PADDED - width))))
-    frames = _session(RECOGNISER).run(None, {"x": line[None, None].repeat(3, axis=1)})[0][0]
-    frames = frames[: width // 8 + 2]
-    characters, known, folding = _alphabet()
-    folded = frames[:, known] @ folding
-    folded[:, -1] = (1 - folded.sum(axis=1)).clip(0)
-    best = frames.argmax(axis=1)
-    spoken = (best > 0) & (best != np.r_[0, best[:-1]])
-    text = "".join(characters[n] for n in best[spoken])
-    sureness = float(frames.max(axis=1)[spoken].mean()) if text else 0.0
-    places = (np.flatnonzero(spoken) + 0.5) * 8 * grey.shape[1] / width
-    sure, reach = frames.max(axis=1)[spoken], 0.25 * len(grey)
-    words = [
-        (float(places[word.start()]) - reach, float(places[word.end() - 1]) + reach)
-        for word in re.finditer(r"[^\W\d_]{2,}", text)
-        if set(word[0]) - set("".join(LOOK_ALIKES))
-        and sure[word.start() : word.end()].mean() > 0.75
-    ]
-    return Line(folded, sum(map(str.isalpha, text)), sum(map(str.isdigit, text)), sureness, words)
+def features_of(strip: Strip) -> Features:
+    frames = max(2, round(strip.shape[1] * LINE_HEIGHT / len(strip) / STRIDE))
+    line = cv2.resize(strip, (frames * STRIDE, LINE_HEIGHT), interpolation=cv2.INTER_CUBIC)
+    shades = (0.6 - 1.3 * line).clip(-1, 1)  # dark ink on greyish paper, from -1 to 1
+    batch = shades[None, None].repeat(3, axis=1)
+    return np.asarray(_recogniser().session.run(None, {"x": batch})[0][0])
+
+
+def as_number(features: Features) -> Frames:
+    """Spell a line in our own alphabet, with the head that was trained on our strips."""
+    return np.asarray(_head().run(None, {"features": features})[0])
+
+
+def as_text(features: Features) -> list[tuple[str, float]]:
+    """Return each frame's likeliest character in any script, and its probability."""
+    recogniser = _recogniser()
+    logits = features @ recogniser.weights + recogniser.biases
+    best, chances = logits.argmax(axis=1), np.ones(len(logits))
+    spoken = logits[best > 0]  # most frames are blank, and their probabilities are of no use
+    chances[best > 0] = 1 / np.exp(spoken - spoken.max(axis=1, keepdims=True)).sum(axis=1)
+    return list(zip((recogniser.characters[n] for n in best), chances.tolist(), strict=True))
 
 
 @cache
-def _session(model: str) -> onnxruntime.InferenceSession:
+def _detector() -> onnxruntime.InferenceSession:
+    return _session(_bundled(DETECTOR), _cores())
+
+
+@cache
+def _head() -> onnxruntime.InferenceSession:
+    return _session(HEAD.read_bytes(), 1)
+
+
+@cache
+def _recogniser() -> _Recogniser:
+    model = onnx.load_from_string(_bundled(RECOGNISER))
+    graph, known = model.graph, {each.name: each for each in model.graph.initializer}
+    last = max(place for place, node in enumerate(graph.node) if node.op_type == "MatMul")
+    inputs = (name for node in graph.node[last:] for name in node.input)
+    weights, biases = (onnx.numpy_helper.to_array(known[name]) for name in inputs if name in known)
+    features = graph.node[last].input[0]
+    del graph.node[last:], graph.output[:]
+    graph.output.append(onnx.helper.make_empty_tensor_value_info(features))
+    (listed,) = (each.value for each in model.metadata_props if each.key == "character")
+    session = _session(model.SerializeToString(), _cores())
+    return _Recogniser(session, ["", *listed.splitlines(), " "], weights, biases)
+
+
+def _bundled(model: str) -> bytes:
+    return (files("rapidocr") / "models" / model).read_bytes()
+
+
+def _cores() -> int:
+    return min(psutil.cpu_count(logical=False) or 1, 6)
+
+
+def _session(model: bytes, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    options.intra_op_num_threads = min(psutil.cpu_count(logical=False) or 1, 6)
+    options.intra_op_num_threads = threads
     # Its idle threads would otherwise spin, and take the cores from torch and other programs.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    path = str(files("rapidocr") / "models" / model)
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-
-@cache
-def _alphabet() -> tuple[list[str], list[int], NDArray[np.float32]]:
-    """Return the recogniser's characters, those that we have a name for, and their names."""
-    listed = _session(RECOGNISER).get_modelmeta().custom_metadata_map["character"]
-    characters = ["", *listed.splitlines(), " "]
-    names = {each: name for name, forms in SIGNS.items() for each in forms} | {"": "_"}
-    names |= {each: str(n) for n, forms in enumerate(LOOK_ALIKES) for each in (str(n), *forms)}
-    known = [place for place, each in enumerate(characters) if each in names]
-    columns = [ALPHABET.index(names[characters[place]]) for place in known]
-    return characters, known, np.eye(len(ALPHABET), dtype=np.float32)[columns]
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

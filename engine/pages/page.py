@@ -13,9 +13,11 @@ from engine.pages import crops, ocr
 from engine.pages.lone_line import lone_line
 from engine.pages.numbers import read_numbers
 from engine.pages.ocr import Pixels
+from engine.pages.paper import with_paper
 from engine.pages.regions import Region, find_regions
 from engine.pages.rules import with_empty_lines
 from engine.pages.voting import opinion_of
+from engine.pages.words import text_of
 
 ONE_LINE = 90  # pixels: a picture no higher than this is first taken for one line
 MAX_REGIONS = 3_000
@@ -30,7 +32,7 @@ def read_page(
 
     The turns are clockwise, and are found out unless they are given.
     """
-    upright = _turned(colours, turns or 0)
+    upright = _turned(colours := with_paper(colours), turns or 0)
     direct, is_final = _as_one_line(upright, reader, judge)
     one_line = _moved(Writing([list(direct)] if direct else []), colours, turns or 0), turns or 0
     if is_final:
@@ -59,7 +61,8 @@ def read_page(
         numbers = []  # the detector takes a shadow's edge for writing
     writing = _laid_out(_distinct(numbers), upright, tilt)
     doubted = sum(each.doubtful for each in numbers)
-    is_split = len(writing.cells) == 1 and len(numbers) > len(direct)
+    is_lone = len(upright) > ONE_LINE and all(each.confidence > 0.5 for each in direct)
+    is_split = (is_lone or len(writing.cells) == 1) and len(numbers) > len(direct)
     if direct and (is_split or doubted >= len(numbers) / 2):
         return one_line
     return _moved(writing, colours, turns), turns
@@ -112,7 +115,7 @@ def _turns_needed(colours: Pixels, regions: list[Region], reader: LineReader) ->
                 for (text, _), each in zip(best, turned, strict=True)
             )
         step = len(turned) // SAMPLE or 1
-        lines = [ocr.read_line(each.grey) for each in turned[::step]]
+        lines = [text_of(ocr.features_of(each.strip(ocr.LINE_HEIGHT))) for each in turned[::step]]
         return sum(counts) + step * sum(
             (line.letters + line.digits) * line.sureness**6 for line in lines
         )

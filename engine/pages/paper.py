@@ -31,6 +31,17 @@ def dark_on_light(colours: Pixels, sample: Pixels) -> tuple[Pixels, bool]:
     return np.asarray(cv2.min(cv2.min(red, green), blue)), bool(shaded)
 
 
+def with_paper(colours: Pixels) -> Pixels:
+    """Widen a tight crop of a 1, which may be mostly ink, with the paper that its corners show."""
+    height, width = colours.shape[:2]
+    corners = colours[[0, 0, -1, -1], [0, -1, 0, -1]]
+    if height <= 4 * width or np.ptp(np.sort(corners, axis=0)[1:3], axis=0).max() > UNEVEN:
+        return colours
+    return np.hstack(
+        [colours, np.full((height, height // 2, 3), np.median(corners, axis=0), np.uint8)]
+    )
+
+
 def darkness_of(grey: Pixels, brush: int) -> NDArray[np.float32]:
     """Return how much darker than its surroundings each mark is that a brush would cover."""
     return np.subtract(_closed(grey, brush), grey, dtype=np.float32)

@@ -7,14 +7,18 @@ import pytest
 
 pytest.importorskip("rapidocr")
 
+import onnxruntime
 from PIL import ExifTags, Image, ImageDraw, ImageFont, ImageOps
 from safetensors.numpy import load_file
 
 from engine.data.table import DigitTable
 from engine.errors import DigitpadError
 from engine.ink.decoding import likeliest
+from engine.ink.strips import stretched
+from engine.nets.line_head import train_head
 from engine.nets.line_reading import WEIGHTS, read_strips
 from engine.nets.line_training import train_reader
+from engine.pages import ocr
 from engine.pages.files import decode_page
 from engine.pages.synthetic import strips
 from tests.damage import damaged
@@ -87,6 +91,7 @@ FORMS = {
     ),
     "framed": lambda mask: saved(ImageOps.expand(ImageOps.expand(on_paper(mask), 3), 9, "white")),
     "tight crop": lambda mask: saved(on_paper(mask.crop(mask.getbbox()))),
+    "tight and light": lambda mask: saved(mask.crop(mask.getbbox())),
     "tiny": lambda mask: saved(on_paper(mask.reduce(10))),
 }
 
@@ -94,9 +99,7 @@ FORMS = {
 @pytest.mark.parametrize("text", ["1", "7", "403\n17"])
 @pytest.mark.parametrize("form", FORMS)
 def test_every_ordinary_picture_is_read(read, form, text):
-    got = read(FORMS[form](ink_of(text))).text
-    # A dark rule between two digits may as well be a table's.
-    assert (got.replace(" ", "") if form == "dark squares" else got) == text
+    assert read(FORMS[form](ink_of(text))).text == text
 
 
 @pytest.mark.parametrize("pen", [2, 36])
@@ -269,6 +272,18 @@ def test_words_are_never_read_as_numbers(read):
     assert read(saved(printed("Hello").reduce(2))).text == ""
 
 
+@pytest.mark.parametrize("word", ["So", "Zoo", "loss", "ISO", "Oil", "ID", "is"])
+def test_a_word_of_letters_that_look_like_digits_is_no_trusted_number(read, word):
+    writing = read(saved(printed(word, (220, 110)).reduce(2)))
+    assert all(number.doubtful for number in writing.numbers)
+
+
+def test_a_point_closes_an_amount_but_is_doubted_after_a_short_number(read):
+    amount, short = (read(saved(on_paper(ink_of(text)))) for text in ("4307.", "43."))
+    assert (amount.text, amount.doubtful) == ("4307.", False)
+    assert (short.text, short.doubtful) == ("43", True)
+
+
 def test_the_generator_makes_strips_that_the_reader_learns_from_and_reads(mnist):
     few = DigitTable.of("few", mnist.images[:100], mnist.labels[:100])
     made = list(islice(strips.batches(few, forms=50), 4))
@@ -277,7 +292,16 @@ def test_the_generator_makes_strips_that_the_reader_learns_from_and_reads(mnist)
         next(iter(likeliest(each.frames))) for each in read_strips([each.strip for each in samples])
     ]
     assert np.mean([text == sample.text for text, sample in zip(texts, samples, strict=True)]) > 0.6
-    assert train_reader(iter(made), 2).keys() == load_file(WEIGHTS).keys()
+    assert train_reader(iter(made), 2, None).keys() == load_file(WEIGHTS).keys()
+
+
+def test_a_head_learns_to_spell_from_the_recognisers_features():
+    texts = ["17", "3.4", "-40"]
+    made = [stretched(np.asarray(printed(text, (165, 110)).resize((48, 32)))) for text in texts]
+    features = np.array([ocr.features_of(each) for each in made])
+    session = onnxruntime.InferenceSession(train_head([(features, texts)], 80))
+    spelt = [likeliest(session.run(None, {"features": each})[0]) for each in features]
+    assert [max(each, key=each.get) for each in spelt] == texts
 
 
 def test_a_bad_picture_is_refused_with_the_reason():
