@@ -15,7 +15,6 @@ from engine.analysis.predictions import Predictions
 from engine.analysis.scores import scores_of
 from engine.api.scoring import Compare, Evaluate, Evaluation, SeenTestImagesError, Submit, Submitted
 from engine.arrays import DIGITS, Images, Probabilities
-from engine.data import submission
 from engine.data.reading import MNIST
 from engine.data.source import Mnist
 from engine.data.table import DigitTable
@@ -72,6 +71,8 @@ def compare(request: Compare, context: Context) -> Iterator[Progress | Compariso
 
 @handler.register
 def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
+    from engine.data import submission  # pandas would slow the start of all scoring
+
     run, store, output = (
         request.run,
         context.store,
