@@ -104,14 +104,16 @@ def test_a_touch_that_windows_repeats_as_a_mouse_is_drawn_once(canvas):
     assert canvas.drawing.strokes == ()
 
 
-def test_a_burst_of_moves_keeps_every_point_and_is_read_once(qapp, window, canvas, settled):
+def test_a_burst_of_moves_keeps_every_point_and_is_read_at_its_start_and_end(
+    qapp, window, canvas, settled
+):
     assert not qapp.testAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents)
     settled()
     answers = []
     window.session.canvas.answered.connect(lambda: answers.append(window.session.canvas.reading))
     draw(canvas, [(7, 6), (14, 6), (21, 6), (12, 24)])
     assert settled()[0].argmax() == 7
-    assert (len(canvas.drawing.strokes[0].points), len(answers)) == (4, 1)
+    assert (len(canvas.drawing.strokes[0].points), len(answers)) == (4, 2)
 
 
 def test_undo_is_bounded(window, canvas):
