@@ -1,25 +1,31 @@
-"""How long each command takes from the shell, with its start."""
+"""The time and memory of each command from the shell, with its start."""
 
 import json
 import os
-import subprocess
 import sys
 from contextlib import chdir
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
+from tempfile import TemporaryDirectory, TemporaryFile
+from time import perf_counter, sleep
+
+import psutil
 
 from tests.benchmarks.window import write_kaggle_files
 from tests.shapes import SHAPES, ink_of, on_paper
 
 
 def timed(what, *arguments):
-    command, start = (
-        [sys.executable, "-m", "digitpad", *map(str, arguments), "--json"],
-        perf_counter(),
-    )
-    lines = subprocess.check_output(command).splitlines()
-    print(f"| {what} | {perf_counter() - start:.1f} s |", flush=True)
+    command = [sys.executable, "-m", "digitpad", *map(str, arguments), "--json"]
+    start, peak = perf_counter(), 0
+    with TemporaryFile() as output:
+        process = psutil.Popen(command, stdout=output)
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            sleep(0.02)
+        assert not process.returncode
+        output.seek(0)
+        lines = output.readlines()
+    print(f"| {what} | {perf_counter() - start:.1f} s | {peak / 1e6:.0f} MB |", flush=True)
     return json.loads(lines[-1]).get("run") if lines else None
 
 
@@ -44,7 +50,7 @@ def main():
     page = on_paper(ink_of("4031 7.4", 4, 5))
     for count in (50, 500):
         page.save(f"{count}.pdf", save_all=True, append_images=[page] * (count - 1), resolution=200)
-    print("| Command | Time |\n| --- | --- |")
+    print("| Command | Time | Memory |\n| --- | --- | --- |")
     timed("runs", "runs")
     timed("inspect, 42,000 rows", "inspect", "train.csv")
     run = measure_table("train.csv", "42,000 rows")

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -198,6 +199,25 @@ def measure_recipe(window, folder, answers, model, recipe):
     report(f"{name}: train_seconds against the command line", f"{ratio:.2f}×")
 
 
+def measure_beside_busy_process(window):
+    def seconds():
+        window.train.start.trigger()
+        wait_until(lambda: not window.session.training.active)
+        pause(1)
+        return window.train.run.record.train_seconds
+
+    choose_recipe(window, "cnn", "quick")
+    ratios = []
+    for _ in range(3):
+        idle = seconds()
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+            try:
+                ratios.append(seconds() / idle)
+            finally:
+                busy.kill()
+    report("CNN quick beside a busy process, against its idle time", f"{median(ratios):.2f}×")
+
+
 def shut(window):
     window.hide()  # left to the interpreter's exit, that can crash PySide
     window.session.workers.close()
@@ -205,7 +225,8 @@ def shut(window):
 
 def main(folder):
     os.environ["DIGITPAD_HOME"] = str(folder / "home")
-    answers = write_kaggle_files(folder)
+    with ProcessPoolExecutor(1) as pool:  # or their text would count as the window's memory
+        answers = pool.submit(write_kaggle_files, folder).result()
     print("| What | Measured |\n| --- | --- |")
     measure_launch()
     window = open_window(QApplication([]), Workers())
@@ -226,6 +247,7 @@ def main(folder):
     wait_until(lambda: not window.session.training.active)
     report("the longest wait for live weights", f"{np.diff(moments).max():.2f} s")
     measure_insides(window)
+    measure_beside_busy_process(window)
     shut(window)
 
 
