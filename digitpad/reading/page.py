@@ -92,6 +92,10 @@ class ReadPage(QWidget):
         super().setVisible(visible)
         self._enable()
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        is_first = forwards and self._pages.cell is None  # so the table need not be found first
+        return (is_first and self._pages.select_doubtful()) or super().focusNextPrevChild(forwards)
+
     def _lay_out(self) -> None:
         picture_tools = (
             tool_button(each, False)

@@ -69,9 +69,9 @@ def test_tab_finds_the_doubtful_cell_and_typing_corrects_it(
     draw(pad, *side_by_side("\n\n007"), *STRANGE)
     assert rows()[1] == ["007"]
     table = window.read.results.table
-    table.setFocus()
+    pad.setFocus()
     window.session.pages.select(None)
-    qtbot.keyClick(table, Qt.Key.Key_Tab)
+    qtbot.keyClick(pad, Qt.Key.Key_Tab)
     assert window.session.pages.cell == (0, 0)
     qtbot.keyClick(table, "=")
     qtbot.keyClicks(QApplication.focusWidget(), "3+7")
