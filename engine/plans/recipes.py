@@ -109,19 +109,20 @@ FOCUSED = replace(MODERN, focus=True)
 LARGE_ON_CPU: dict[tuple[Model, RecipeName], dict[str, Any]] = {
     ("cnn", "quick"): {"widths": (8, 16, 32, 128)},
     ("cnn", "standard"): {
-        "widths": (16, 32, 64, 96),
+        "widths": (24, 40, 80, 128),
         "epochs": 5,
         "learning_rate": 0.016,
-        "augmentation": 0.7,
+        "augmentation": 0.8,
         "min_steps": 800,
         "method": FOCUSED,
     },
+    ("cnn", "best"): {"epochs": 14, "augmentation": 1.0, "method": FOCUSED},
     ("mlp", "standard"): {
-        "widths": (320, 192),
+        "widths": (416, 256),
         "epochs": 22,
         "batch_size": 384,
         "learning_rate": 0.007,
-        "augmentation": 1.1,
+        "augmentation": 1.25,
         "method": FOCUSED,
     },
 }
