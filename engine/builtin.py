@@ -45,7 +45,7 @@ def train_recognisers_head() -> None:
     made = islice(batches(read_table(Mnist())), HEAD_BATCHES)
     examples = [
         (
-            np.array([ocr.features_of(each.strip) for each in batch], np.float16),
+            np.array([ocr.read_line(each.strip).features for each in batch], np.float16),
             [each.text for each in batch],
         )
         for batch in made

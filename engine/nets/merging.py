@@ -31,9 +31,8 @@ def _joined(layers: tuple[nn.Module, ...], is_first: bool) -> nn.Module:
     for name, first in joined.state_dict().items():
         own = [each.state_dict()[name] for each in layers]
         if isinstance(joined, nn.Linear):  # which takes the mean of the members
-            state[name] = (
-                torch.cat(own, 1) if first.ndim == 2 else torch.stack(own).sum(0)
-            ) / count
+            total = torch.cat(own, 1) if first.ndim == 2 else torch.stack(own).sum(0)
+            state[name] = total / count
         elif first.ndim:
             state[name] = torch.cat(own)
     for name, value in state.items():

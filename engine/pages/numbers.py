@@ -15,7 +15,16 @@ from engine.pages import ocr
 from engine.pages.characters import Character, characters_of, images_of, slashes
 from engine.pages.crops import Crop
 from engine.pages.tokens import Look, Token, tokens_in
-from engine.pages.voting import CLOSERS, Opinion, Votes, best, opinion_of, vote, with_slash
+from engine.pages.voting import (
+    CLOSERS,
+    Opinion,
+    Votes,
+    as_judged,
+    best,
+    opinion_of,
+    vote,
+    with_slash,
+)
 from engine.pages.words import Text, text_of
 
 # These were tuned on the even-numbered handwriting samples.
@@ -33,9 +42,8 @@ def read_numbers(crops: list[Crop], reader: LineReader, judge: Judge) -> list[Nu
     looks = map(Look.of, crops, reader(strips))
     tokens = [token for found in map(tokens_in, looks, strips) for token in found]
     again = list(filter(_needs_another_look, tokens))
-    for token, reading in zip(
-        again, reader([each.strip(HEIGHT, READER_PITCH) for each in again]), strict=True
-    ):
+    readings = reader([each.strip(HEIGHT, READER_PITCH) for each in again])
+    for token, reading in zip(again, readings, strict=True):
         token.looks.append(Look.of(token.close_up, reading))
     numbers = (_number(token, judge, alone=len(tokens) == 1) for token in tokens)
     return [number for number in numbers if number]
@@ -73,24 +81,19 @@ def _number(token: Token, judge: Judge, alone: bool) -> Number | None:
     seen, images, doubt = best(look.opinion), images_of(_digits(look.characters)), 0.0
     if len(seen.rstrip(CLOSERS)) == len(images) == 1:
         (judged,), (doubt,) = judge(images)
-        # It cannot tell whether there are further characters, so it only shares out the reader's.
-        others = {
-            text: share for text, share in look.opinion.items() if len(text.rstrip(CLOSERS)) != 1
-        }
-        own = judged * (1 - sum(others.values()))
-        votes.append((JUDGE, others | {str(n): float(share) for n, share in enumerate(own)}))
+        votes.append((JUDGE, as_judged(look.opinion, judged)))
     # On its own our reader is less sure than it has a right to be, so it gets two votes.
     texts, is_odd = vote(votes * 2), False
     is_settled = _is_settled(look, texts) and doubt <= 0.9
     if not is_settled or any(map(_may_be_word, token.looks)):
-        features = ocr.features_of(token.strip(ocr.LINE_HEIGHT, RECOGNISER_PITCH))
-        frames = ocr.as_number(features)
+        line = ocr.read_line(token.strip(ocr.LINE_HEIGHT, RECOGNISER_PITCH))
+        frames = ocr.as_number(line)
         if not is_settled:
             texts = vote([*votes, (RECOGNISER, opinion_of(frames))])
         is_weak = max(texts.values()) < 0.6 or (len(seen) <= 2 and max(texts.values()) < TRUSTED)
         letters = 0.25 * look.letters + 0.75 * float(frames[:, -1].sum())
         if is_settled or is_weak or letters > 0.03:
-            text = text_of(features)
+            text = text_of(line)
             if not text.sureness and is_weak and (not len(images) or judge(images)[1].min() > 0.5):
                 return None  # a stain, or the edge of a shadow
             if _is_word(text, letters, look) and not (alone and max(len(seen), text.letters) <= 1):
@@ -112,23 +115,16 @@ def _number(token: Token, judge: Judge, alone: bool) -> Number | None:
         doubt = judge(images)[1][0] if len(full) == 1 else 0.0
     written = "".join(each.text for each in characters)
     is_letter = len(full) == 1 and bool(doubt > (0.1 if look.letters > 0.5 else 0.9))
+    is_odd = is_odd or is_stray or is_letter or "?" in written or "=" in written
     found = zip(_digits(characters), images, _digit_chances(texts, chosen), strict=True)
+    digits = tuple(
+        Digit(image, look.crop.in_picture(each.box), own, is_letter or bool(own.max() < TRUSTED))
+        for each, image, own in found
+    )
+    box = look.crop.in_picture(around(each.box for each in characters))
+    confidence = texts[chosen]
     return Number(
-        re.sub("[?=]", "", written),
-        look.crop.in_picture(around(each.box for each in characters)),
-        texts[chosen],
-        texts[chosen] < TRUSTED
-        or is_odd
-        or is_stray
-        or is_letter
-        or "?" in written
-        or "=" in written,
-        tuple(
-            Digit(
-                image, look.crop.in_picture(each.box), own, is_letter or bool(own.max() < TRUSTED)
-            )
-            for each, image, own in found
-        ),
+        re.sub("[?=]", "", written), box, confidence, confidence < TRUSTED or is_odd, digits
     )
 
 

@@ -1,4 +1,4 @@
-"""RapidOCR's two models: one finds writing, and one makes features of any line of text.
+"""RapidOCR's two models: one finds writing, and one reads any line of text.
 
 They are opened from the files that its wheel holds, so nothing can be downloaded.
 """
@@ -9,7 +9,6 @@ from importlib.resources import files
 
 import cv2
 import numpy as np
-import onnx
 import onnxruntime
 import psutil
 from numpy.typing import NDArray
@@ -19,19 +18,16 @@ from engine.ink.strips import Features, Frames, Strip
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 HEAD = ASSETS / "line-reader" / "head.onnx"
+FEATURES = b"p2o.pd_op.transpose.8.0"  # what the recogniser's last layer takes
 LINE_HEIGHT, STRIDE = 48, 8  # pixels, the second for each frame
 
 Pixels = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
-class _Recogniser:
-    """It is cut before its last layer, which has 18,710 characters and is seldom needed."""
-
-    session: onnxruntime.InferenceSession
-    characters: list[str]
-    weights: NDArray[np.float32]
-    biases: NDArray[np.float32]
+class Line:
+    features: Features
+    chances: NDArray[np.float32]  # (frames, 18,710 characters)
 
 
 def text_map(colours: Pixels) -> NDArray[np.float32]:
@@ -42,27 +38,26 @@ def text_map(colours: Pixels) -> NDArray[np.float32]:
     return np.asarray(_detector().run(None, {"x": batch})[0][0, 0, :height, :width])
 
 
-def features_of(strip: Strip) -> Features:
+def read_line(strip: Strip) -> Line:
     frames = max(2, round(strip.shape[1] * LINE_HEIGHT / len(strip) / STRIDE))
     line = cv2.resize(strip, (frames * STRIDE, LINE_HEIGHT), interpolation=cv2.INTER_CUBIC)
     shades = (0.6 - 1.3 * line).clip(-1, 1)  # dark ink on greyish paper, from -1 to 1
     batch = shades[None, None].repeat(3, axis=1)
-    return np.asarray(_recogniser().session.run(None, {"x": batch})[0][0])
+    (chances,), (features,) = _recogniser().run(None, {"x": batch})
+    return Line(features, chances)
 
 
-def as_number(features: Features) -> Frames:
+def as_number(line: Line) -> Frames:
     """Spell a line in our own alphabet, with the head that was trained on our strips."""
-    return np.asarray(_head().run(None, {"features": features})[0])
+    return np.asarray(_head().run(None, {"features": line.features})[0])
 
 
-def as_text(features: Features) -> list[tuple[str, float]]:
+def as_text(line: Line) -> list[tuple[str, float]]:
     """Return each frame's likeliest character in any script, and its probability."""
-    recogniser = _recogniser()
-    logits = features @ recogniser.weights + recogniser.biases
-    best, chances = logits.argmax(axis=1), np.ones(len(logits))
-    spoken = logits[best > 0]  # most frames are blank, and their probabilities are of no use
-    chances[best > 0] = 1 / np.exp(spoken - spoken.max(axis=1, keepdims=True)).sum(axis=1)
-    return list(zip((recogniser.characters[n] for n in best), chances.tolist(), strict=True))
+    best = line.chances.argmax(axis=1)
+    return [
+        (_characters()[n], float(frame[n])) for frame, n in zip(line.chances, best, strict=True)
+    ]
 
 
 @cache
@@ -76,18 +71,18 @@ def _head() -> onnxruntime.InferenceSession:
 
 
 @cache
-def _recogniser() -> _Recogniser:
-    model = onnx.load_from_string(_bundled(RECOGNISER))
-    graph, known = model.graph, {each.name: each for each in model.graph.initializer}
-    last = max(place for place, node in enumerate(graph.node) if node.op_type == "MatMul")
-    inputs = (name for node in graph.node[last:] for name in node.input)
-    weights, biases = (onnx.numpy_helper.to_array(known[name]) for name in inputs if name in known)
-    features = graph.node[last].input[0]
-    del graph.node[last:], graph.output[:]
-    graph.output.append(onnx.helper.make_empty_tensor_value_info(features))
-    (listed,) = (each.value for each in model.metadata_props if each.key == "character")
-    session = _session(model.SerializeToString(), _cores())
-    return _Recogniser(session, ["", *listed.splitlines(), " "], weights, biases)
+def _recogniser() -> onnxruntime.InferenceSession:
+    # Protobuf merges messages that follow each other, so this adds the features as an output.
+    # The onnx package could do it too, but takes over a second to import.
+    message = FEATURES
+    for field in (1, 12, 7):  # a value's name, a graph's output and a model's graph
+        message = bytes([field << 3 | 2, len(message)]) + message
+    return _session(_bundled(RECOGNISER) + message, _cores())
+
+
+@cache
+def _characters() -> list[str]:
+    return ["", *_recogniser().get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
 def _bundled(model: str) -> bytes:

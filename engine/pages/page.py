@@ -115,7 +115,7 @@ def _turns_needed(colours: Pixels, regions: list[Region], reader: LineReader) ->
                 for (text, _), each in zip(best, turned, strict=True)
             )
         step = len(turned) // SAMPLE or 1
-        lines = [text_of(ocr.features_of(each.strip(ocr.LINE_HEIGHT))) for each in turned[::step]]
+        lines = [text_of(ocr.read_line(each.strip(ocr.LINE_HEIGHT))) for each in turned[::step]]
         return sum(counts) + step * sum(
             (line.letters + line.digits) * line.sureness**6 for line in lines
         )

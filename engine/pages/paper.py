@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from engine.pages.ocr import Pixels
 
 UNEVEN = 40  # grey levels across the paper, from which it has a shadow or an edge on it
+TALLEST_ONE = 1_000  # pixels: a taller narrow picture is a column or a receipt
 SHADED = 56  # pixels: a lower crop is left to the line reader, which has learnt soft shadows
 
 
@@ -35,7 +36,10 @@ def with_paper(colours: Pixels) -> Pixels:
     """Widen a tight crop of a 1, which may be mostly ink, with the paper that its corners show."""
     height, width = colours.shape[:2]
     corners = colours[[0, 0, -1, -1], [0, -1, 0, -1]]
-    if height <= 4 * width or np.ptp(np.sort(corners, axis=0)[1:3], axis=0).max() > UNEVEN:
+    if (
+        not 4 * width < height <= TALLEST_ONE
+        or np.ptp(np.sort(corners, axis=0)[1:3], axis=0).max() > UNEVEN
+    ):
         return colours
     return np.hstack(
         [colours, np.full((height, height // 2, 3), np.median(corners, axis=0), np.uint8)]

@@ -1,12 +1,12 @@
 """Finds the stretches of writing on a page, and how far the page is tilted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.ink.writing import Box
+from engine.ink.writing import Box, around
 from engine.pages import ocr
 from engine.pages.ocr import Pixels
 
@@ -32,6 +32,17 @@ class Region:
     def of(cls, box: Box) -> "Region":
         left, top, right, bottom = box
         return cls((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
+
+    @property
+    def box(self) -> Box:
+        across, down = self.width / 2, self.height / 2
+        return self.x - across, self.y - down, self.x + across, self.y + down
+
+    def continues(self, before: "Region") -> bool:
+        low, high = sorted((self.height, before.height))
+        is_level = abs(self.y - before.y) < 0.2 * low and high < 1.4 * low
+        is_line = min(self.width, before.width) > low
+        return is_level and is_line and before.box[2] - self.box[0] > 0.1 * low
 
     def lies_in(self, other: "Region") -> bool:
         return abs(self.x - other.x) < other.width / 2 and abs(self.y - other.y) < other.height / 2
@@ -91,7 +102,22 @@ def _at_scale(colours: Pixels, scale: float) -> tuple[list[Region], float]:
                 1 / scale,
             )
         )
-    return regions, tilt
+    return _joined(regions), tilt
+
+
+def _joined(regions: list[Region]) -> list[Region]:
+    """Join the pieces of a line that overlap, or their ink would be read twice."""
+    done: list[Region] = []
+    near: list[Region] = []
+    for region in sorted(regions, key=lambda each: each.x - each.width / 2):
+        left = region.x - region.width / 2
+        done += [each for each in near if each.x + each.width / 2 <= left]
+        near = [each for each in near if each.x + each.width / 2 > left]
+        if before := next(filter(region.continues, near), None):
+            near.remove(before)
+            region = replace(Region.of(around([before.box, region.box])), angle=before.angle)
+        near.append(region)
+    return done + near
 
 
 def _grown(x: NDArray[np.float64], y: NDArray[np.float64], angle: float, pixel: float) -> Region:

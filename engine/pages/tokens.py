@@ -56,7 +56,7 @@ def tokens_in(look: Look, strip: Strip) -> list[Token]:
     height = max(height_of(boxes), 0.25 * len(crop.grey))
     in_words = [False] * len(text)
     if len(text) > 1 and look.letters > 0.7:  # so there may be words
-        words = text_of(ocr.features_of(crop.strip(ocr.LINE_HEIGHT))).words
+        words = text_of(ocr.read_line(crop.strip(ocr.LINE_HEIGHT))).words
         middles = [(box[0] + box[2]) / 2 / width for box in boxes]
         in_words = [any(start < middle < end for start, end in words) for middle in middles]
     edges = np.flatnonzero(np.diff(in_words)) + 1

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from math import exp, log
 
+from engine.arrays import Probabilities
 from engine.ink.decoding import likeliest, with_one_separator
 from engine.ink.strips import Frames
 
@@ -59,6 +60,13 @@ def with_slash(opinion: Opinion, place: int) -> Opinion:
             share *= 1 - SLASH
         shared[text] += share
     return shared
+
+
+def as_judged(opinion: Opinion, judged: Probabilities) -> Opinion:
+    """Share a reader's belief in a lone digit out as the judge would, who cannot count digits."""
+    others = {text: share for text, share in opinion.items() if len(text.rstrip(CLOSERS)) != 1}
+    lone = 1 - sum(others.values())
+    return others | {str(digit): lone * share for digit, share in enumerate(judged.tolist())}
 
 
 def vote(votes: Votes) -> Opinion:

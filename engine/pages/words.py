@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-from engine.ink.strips import Features
 from engine.pages import ocr
 
 LOOK_ALIKES = set("OoDQ\u3007lIiΛλ\u4e28ZzSsbGTBgq")  # a run of these alone may well be digits
@@ -22,8 +21,8 @@ class Text:
     words: list[tuple[float, float]]  # where each begins and ends, as shares of the line's width
 
 
-def text_of(features: Features) -> Text:
-    frames = ocr.as_text(features)
+def text_of(line: ocr.Line) -> Text:
+    frames = ocr.as_text(line)
     spoken = [
         (place, *frame)
         for place, (before, frame) in enumerate(pairwise([("", 0.0), *frames]))

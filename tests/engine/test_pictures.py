@@ -266,6 +266,11 @@ def test_a_table_keeps_its_rows_columns_and_empty_cells(read, ruled, degrees):
     )
 
 
+def test_a_line_that_the_detector_finds_in_overlapping_pieces_is_read_once(read):
+    photo = on_paper(ink_of("4031\n7140", 40, 30), "#223").resize((4000, 3000))
+    assert read(saved(photo, "JPEG")).text == "4031\n7140"
+
+
 def test_words_are_never_read_as_numbers(read):
     page = printed("Total sold      4096\nSOS lollipops\nBob Zoo       17.5", (800, 330))
     assert read(saved(page)).text == "4096\n17.5"
@@ -298,7 +303,7 @@ def test_the_generator_makes_strips_that_the_reader_learns_from_and_reads(mnist)
 def test_a_head_learns_to_spell_from_the_recognisers_features():
     texts = ["17", "3.4", "-40"]
     made = [stretched(np.asarray(printed(text, (165, 110)).resize((48, 32)))) for text in texts]
-    features = np.array([ocr.features_of(each) for each in made])
+    features = np.array([ocr.read_line(each).features for each in made])
     session = onnxruntime.InferenceSession(train_head([(features, texts)], 80))
     spelt = [likeliest(session.run(None, {"features": each})[0]) for each in features]
     assert [max(each, key=each.get) for each in spelt] == texts
