@@ -109,10 +109,10 @@ def _joined(regions: list[Region]) -> list[Region]:
     """Join the pieces of a line that overlap, or their ink would be read twice."""
     done: list[Region] = []
     near: list[Region] = []
-    for region in sorted(regions, key=lambda each: each.x - each.width / 2):
-        left = region.x - region.width / 2
-        done += [each for each in near if each.x + each.width / 2 <= left]
-        near = [each for each in near if each.x + each.width / 2 > left]
+    for region in sorted(regions, key=lambda each: each.box[0]):
+        left = region.box[0]
+        done += [each for each in near if each.box[2] <= left]
+        near = [each for each in near if each.box[2] > left]
         if before := next(filter(region.continues, near), None):
             near.remove(before)
             region = replace(Region.of(around([before.box, region.box])), angle=before.angle)

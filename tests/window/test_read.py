@@ -69,10 +69,11 @@ def test_tab_finds_the_doubtful_cell_and_typing_corrects_it(
     draw(pad, *side_by_side("\n\n007"), *STRANGE)
     assert rows()[1] == ["007"]
     table = window.read.results.table
-    pad.setFocus()
-    window.session.pages.select(None)
-    qtbot.keyClick(pad, Qt.Key.Key_Tab)
-    assert window.session.pages.cell == (0, 0)
+    for start in (pad, table):
+        start.setFocus()
+        window.session.pages.select(None)
+        qtbot.keyClick(start, Qt.Key.Key_Tab)
+        assert window.session.pages.cell == (0, 0)
     qtbot.keyClick(table, "=")
     qtbot.keyClicks(QApplication.focusWidget(), "3+7")
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
