@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.api.files import FileReading, ReadFiles
-from engine.api.pages import Unreadable
-from engine.arrays import PIXELS, SIDE
-from engine.data.formats.numbers import Collector, refusal
-from engine.errors import DigitpadError
-from engine.ink.writing import Digit, Number
-from engine.jobs import models
-from engine.jobs.dispatch import perform
-from engine.nets.prediction import predict
-from engine.plans.settings import DeviceChoice
-from engine.runs.run import Run
-from engine.runs.store import Store
+from digitpad_engine.api.files import FileReading, ReadFiles
+from digitpad_engine.api.pages import Unreadable
+from digitpad_engine.arrays import PIXELS, SIDE
+from digitpad_engine.data.formats.numbers import Collector, refusal
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.ink.writing import Digit, Number
+from digitpad_engine.jobs import models
+from digitpad_engine.jobs.dispatch import perform
+from digitpad_engine.nets.prediction import predict
+from digitpad_engine.plans.settings import DeviceChoice
+from digitpad_engine.runs.run import Run
+from digitpad_engine.runs.store import Store
 
 __all__ = ["DigitpadError", "Model", "Page", "load", "read"]
 

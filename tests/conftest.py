@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from digitpad.cli import commands
-from engine.data.reading import read_table
-from engine.data.source import Mnist
-from engine.runs.store import Store
+from digitpad_engine.data.reading import read_table
+from digitpad_engine.data.source import Mnist
+from digitpad_engine.runs.store import Store
 from tests.jobs import read_page, train_on
 from tests.tables import write_table
 

@@ -1,16 +1,16 @@
 """Short ways to ask the engine for work."""
 
-from engine.api.pages import Page, ReadPage
-from engine.api.reading import ReadDrawing
-from engine.api.scoring import Evaluate
-from engine.api.training import Train
-from engine.data.source import TableFile
-from engine.ink.drawing import Drawing
-from engine.jobs import models
-from engine.jobs.dispatch import outcome
-from engine.nets import prediction
-from engine.plans.recipes import Choices
-from engine.runs.store import Store
+from digitpad_engine.api.pages import Page, ReadPage
+from digitpad_engine.api.reading import ReadDrawing
+from digitpad_engine.api.scoring import Evaluate
+from digitpad_engine.api.training import Train
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.ink.drawing import Drawing
+from digitpad_engine.jobs import models
+from digitpad_engine.jobs.dispatch import outcome
+from digitpad_engine.nets import prediction
+from digitpad_engine.plans.recipes import Choices
+from digitpad_engine.runs.store import Store
 
 
 def do(request):

@@ -16,7 +16,7 @@ from digitpad.draw.network_layout import Unit
 from digitpad.shell.app import open_window
 from digitpad.widgets.saving import encoded
 from digitpad.workers.processes import Workers
-from engine.ink.strokes import smooth_path
+from digitpad_engine.ink.strokes import smooth_path
 from tests.benchmarks.window import choose_recipe, pause, shut, wait_until, write_kaggle_files
 from tests.engine.test_pictures import CELLS, photographed, table_of
 from tests.shapes import SHAPES, on_paper

@@ -5,8 +5,8 @@ import json
 import numpy as np
 from PIL import Image, ImageDraw
 
-from engine.ink.drawing import Drawing, Stroke
-from engine.ink.strokes import smooth_path
+from digitpad_engine.ink.drawing import Drawing, Stroke
+from digitpad_engine.ink.strokes import smooth_path
 
 _turn = np.linspace(0, 2 * np.pi, 24)
 SHAPES = {

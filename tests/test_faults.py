@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from engine.api.scoring import Evaluation
-from engine.errors import DigitpadError
-from engine.runs.run import Run
+from digitpad_engine.api.scoring import Evaluation
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.runs.run import Run
 from tests.damage import damaged
 from tests.jobs import evaluate
 from tests.tables import write_table
@@ -41,7 +41,7 @@ def refusal(process):
 
 
 def test_a_killed_training_leaves_its_last_epoch_and_not_before(spawn, store, kaggle, command):
-    hurry = "import engine.nets.training as loop; loop.CHECKPOINT_SECONDS = 0"
+    hurry = "import digitpad_engine.nets.training as loop; loop.CHECKPOINT_SECONDS = 0"
     with spawn(
         "train", kaggle, "--model", "mlp", "--epochs", 10_000, "--json", prelude=hurry
     ) as process:

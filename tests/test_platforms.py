@@ -13,12 +13,12 @@ import pytest
 
 from digitpad.text.reproduction import command_line
 from digitpad.workers import child
-from engine import files
-from engine.api.request import Request
-from engine.data.source import TableFile
-from engine.errors import DigitpadError
-from engine.jobs import dispatch
-from engine.nets import devices
+from digitpad_engine import files
+from digitpad_engine.api.request import Request
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.jobs import dispatch
+from digitpad_engine.nets import devices
 from tests.jobs import do
 
 

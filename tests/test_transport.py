@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from digitpad.workers.transport import HEADER, HUGE, LARGE, packed, remove_released
-from engine.errors import DigitpadError
+from digitpad_engine.errors import DigitpadError
 
 
 def sent(message, scratch=None):

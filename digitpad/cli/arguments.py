@@ -7,13 +7,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from engine.api.request import Event, Request
-from engine.data.source import Mnist, Role, Source, TableFile
-from engine.jobs.dispatch import perform
-from engine.plans.settings import DeviceChoice
-from engine.progress import Progress
-from engine.runs.run import Run
-from engine.runs.store import Store
+from digitpad_engine.api.request import Event, Request
+from digitpad_engine.data.source import Mnist, Role, Source, TableFile
+from digitpad_engine.jobs.dispatch import perform
+from digitpad_engine.plans.settings import DeviceChoice
+from digitpad_engine.progress import Progress
+from digitpad_engine.runs.run import Run
+from digitpad_engine.runs.store import Store
 
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Device = Annotated[DeviceChoice, Option(help="auto takes CUDA where it works.")]

@@ -17,18 +17,18 @@ from digitpad.cli import improving, tables
 from digitpad.cli.arguments import Device, Json, RunReference, events_of, find_run, find_source
 from digitpad.cli.printing import Printer, harmless
 from digitpad.text.spreadsheet import as_csv, of_pages
-from engine.api.files import ReadFiles
-from engine.api.request import Event
-from engine.api.scoring import Evaluate, SeenTestImagesError, Submit
-from engine.api.training import Train
-from engine.errors import DigitpadError
-from engine.files import check_replaceable, written_whole
-from engine.jobs.dispatch import perform
-from engine.plans.recipes import Choices
-from engine.plans.settings import Model, RecipeName, parse_widths
-from engine.progress import Control, Progress
-from engine.runs.drafts import UnsavedRunError
-from engine.runs.store import Store
+from digitpad_engine.api.files import ReadFiles
+from digitpad_engine.api.request import Event
+from digitpad_engine.api.scoring import Evaluate, SeenTestImagesError, Submit
+from digitpad_engine.api.training import Train
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.files import check_replaceable, written_whole
+from digitpad_engine.jobs.dispatch import perform
+from digitpad_engine.plans.recipes import Choices
+from digitpad_engine.plans.settings import Model, RecipeName, parse_widths
+from digitpad_engine.progress import Control, Progress
+from digitpad_engine.runs.drafts import UnsavedRunError
+from digitpad_engine.runs.store import Store
 
 commands = typer.Typer(
     help="Handwritten digits: train, score and submit. With no command, opens the window.",

@@ -18,12 +18,12 @@ from digitpad.cli.arguments import (
 )
 from digitpad.cli.printing import Printer
 from digitpad.text import tables
-from engine.api.deriving import Combine, Teach
-from engine.api.exporting import ExportModel
-from engine.api.robustness import MeasureRobustness
-from engine.errors import DigitpadError
-from engine.files import free_name
-from engine.runs.store import Store
+from digitpad_engine.api.deriving import Combine, Teach
+from digitpad_engine.api.exporting import ExportModel
+from digitpad_engine.api.robustness import MeasureRobustness
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.files import free_name
+from digitpad_engine.runs.store import Store
 
 
 def teach(

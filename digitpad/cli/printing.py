@@ -14,15 +14,15 @@ from digitpad.text.reproduction import command_line
 from digitpad.text.spreadsheet import Rows
 from digitpad.text.tables import Table
 from digitpad.text.wording import cell_text, counted, duration, pace
-from engine.analysis.answers import percent
-from engine.api.files import FileReading
-from engine.api.pages import Unreadable
-from engine.api.scoring import Evaluation, Submitted
-from engine.api.tables import OpenedTable
-from engine.api.training import Started, TrainingEvent
-from engine.progress import CurvePoint, Progress, TrainingProgress
-from engine.runs.run import Run
-from engine.runs.store import Listing
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.api.files import FileReading
+from digitpad_engine.api.pages import Unreadable
+from digitpad_engine.api.scoring import Evaluation, Submitted
+from digitpad_engine.api.tables import OpenedTable
+from digitpad_engine.api.training import Started, TrainingEvent
+from digitpad_engine.progress import CurvePoint, Progress, TrainingProgress
+from digitpad_engine.runs.run import Run
+from digitpad_engine.runs.store import Listing
 
 Result = TypeVar("Result")
 

@@ -10,11 +10,11 @@ from typer import Argument, Option
 from digitpad.cli.arguments import Json, events_of, find_source
 from digitpad.cli.printing import Printer
 from digitpad.text.wording import counted
-from engine.api.tables import Collect, OpenTable, SaveTable
-from engine.data.edits import DROPPED, Change
-from engine.errors import DigitpadError
-from engine.runs.collections import Collection
-from engine.runs.store import Store
+from digitpad_engine.api.tables import Collect, OpenTable, SaveTable
+from digitpad_engine.data.edits import DROPPED, Change
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.runs.collections import Collection
+from digitpad_engine.runs.store import Store
 
 Data = Annotated[Path, Argument(help="A table, labelled strokes, or folders named 0 to 9.")]
 

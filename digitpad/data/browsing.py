@@ -13,11 +13,11 @@ from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, button, choice, c
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.theme import fix_width
-from engine.analysis.examples import Example
-from engine.api.tables import OpenedTable
-from engine.arrays import DIGITS, PIXELS, Rows
-from engine.data.source import Source
-from engine.data.table import DigitTable
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.api.tables import OpenedTable
+from digitpad_engine.arrays import DIGITS, PIXELS, Rows
+from digitpad_engine.data.source import Source
+from digitpad_engine.data.table import DigitTable
 
 FIRST_ROWS = 100
 

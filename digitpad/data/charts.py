@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGraphicsPolygonItem
 from digitpad.text.wording import counted
 from digitpad.widgets import theme
 from digitpad.widgets.chart import Chart
-from engine.analysis.survey import Group
-from engine.arrays import DIGITS
+from digitpad_engine.analysis.survey import Group
+from digitpad_engine.arrays import DIGITS
 
 HALF_WIDTH = 0.38
 

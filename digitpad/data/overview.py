@@ -8,8 +8,8 @@ from digitpad.state.session import Session
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import MARGIN, ElidedLabel, column, row
 from digitpad.widgets.saving import png_button
-from engine.analysis.examples import Example
-from engine.api.tables import OpenedTable
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.api.tables import OpenedTable
 
 
 class Overview(QWidget):

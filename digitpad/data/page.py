@@ -16,9 +16,9 @@ from digitpad.widgets.parts import MARGIN, Card, Label, Tile, button, choice, co
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.theme import fix_width
 from digitpad.widgets.views import Placeholder, tab_widget
-from engine.api.tables import OpenedTable
-from engine.data.source import Mnist, Source, TableFile
-from engine.runs.collections import Collection
+from digitpad_engine.api.tables import OpenedTable
+from digitpad_engine.data.source import Mnist, Source, TableFile
+from digitpad_engine.runs.collections import Collection
 
 
 class DataPage(QWidget):

@@ -24,11 +24,11 @@ from digitpad.widgets.parts import (
     row,
 )
 from digitpad.widgets.run_picker import RunPicker
-from engine.analysis.answers import Answer, percent
-from engine.api.reading import Reading
-from engine.arrays import SIDE, Probabilities
-from engine.plans.settings import Model
-from engine.runs.run import Run
+from digitpad_engine.analysis.answers import Answer, percent
+from digitpad_engine.api.reading import Reading
+from digitpad_engine.arrays import SIDE, Probabilities
+from digitpad_engine.plans.settings import Model
+from digitpad_engine.runs.run import Run
 
 LONGEST_LARGE = 4  # digits that fit in the large answer
 

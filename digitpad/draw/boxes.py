@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from digitpad.widgets import theme
 from digitpad.widgets.parts import CENTRE
-from engine.ink.writing import Box
+from digitpad_engine.ink.writing import Box
 
 TAG = 16
 UNSELECTED = "#6d4ae0"  # unlike the ink and the canvas

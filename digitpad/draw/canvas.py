@@ -9,7 +9,7 @@ from digitpad.widgets import theme
 from digitpad.widgets.digits import crisp_square, paint_digit
 from digitpad.widgets.ink_surface import InkSurface
 from digitpad.widgets.parts import CENTRE
-from engine.arrays import SIDE
+from digitpad_engine.arrays import SIDE
 
 
 class Canvas(InkSurface):

@@ -24,11 +24,11 @@ from digitpad.widgets.digits import paint_digit
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import CENTRE, ElidedLabel, column, holder, row
 from digitpad.widgets.views import Placeholder
-from engine.analysis.predictions import Predictions
-from engine.analysis.projection import ANCHORS, AROUND, places_of
-from engine.api.explaining import MapDigits, StageAnswers
-from engine.arrays import DIGITS, SIDE, Probabilities, Rows
-from engine.runs.run import Run
+from digitpad_engine.analysis.predictions import Predictions
+from digitpad_engine.analysis.projection import ANCHORS, AROUND, places_of
+from digitpad_engine.api.explaining import MapDigits, StageAnswers
+from digitpad_engine.arrays import DIGITS, SIDE, Probabilities, Rows
+from digitpad_engine.runs.run import Run
 
 NEAR = 10  # pixels from the pointer
 RINGED = 0.2  # with a larger share of mistakes, as early in training, rings would hide everything

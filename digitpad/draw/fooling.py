@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QWidget
 
 from digitpad.state.canvas import CanvasState
 from digitpad.widgets.parts import GAP, RIGHT, STRETCH, Label, button, column, row
-from engine.ink.changes import CHANGES, Change, Changes
+from digitpad_engine.ink.changes import CHANGES, Change, Changes
 
 BOTH_WAYS = ("shift", "rotate")
 

@@ -9,9 +9,9 @@ from digitpad.state.session import Session
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import MARGIN, ElidedLabel, column, holder, row
 from digitpad.widgets.views import Placeholder
-from engine.api.explaining import InspectUnit, UnitView
-from engine.arrays import SIDE
-from engine.plans.blocks import blocks_of
+from digitpad_engine.api.explaining import InspectUnit, UnitView
+from digitpad_engine.arrays import SIDE
+from digitpad_engine.plans.blocks import blocks_of
 
 HINT = "Point at a unit to see what it looks at. Click it to see what it has learnt."
 

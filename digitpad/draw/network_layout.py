@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import DIGITS, SIDE, Images
-from engine.plans.blocks import Block
+from digitpad_engine.arrays import DIGITS, SIDE, Images
+from digitpad_engine.plans.blocks import Block
 
 UNIT = 5  # a lone unit is drawn as a map of this side would be, less a gap of 1
 

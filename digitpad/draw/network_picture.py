@@ -11,10 +11,10 @@ from digitpad.draw.shades import glow
 from digitpad.widgets import theme
 from digitpad.widgets.digits import paint_digit
 from digitpad.widgets.parts import CENTRE
-from engine.api.reading import Inside
-from engine.arrays import SIDE
-from engine.plans.blocks import Block
-from engine.plans.settings import Model
+from digitpad_engine.api.reading import Inside
+from digitpad_engine.arrays import SIDE
+from digitpad_engine.plans.blocks import Block
+from digitpad_engine.plans.settings import Model
 
 
 class NetworkPicture(QWidget):

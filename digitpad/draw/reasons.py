@@ -11,9 +11,9 @@ from digitpad.state.session import Session
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import MARGIN, STRETCH, ElidedLabel, Label, column, holder, row
 from digitpad.widgets.views import Placeholder
-from engine.api.explaining import Explain, Explanation, FindLookAlikes, LookAlikes
-from engine.arrays import Images
-from engine.runs.run import Run
+from digitpad_engine.api.explaining import Explain, Explanation, FindLookAlikes, LookAlikes
+from digitpad_engine.arrays import Images
+from digitpad_engine.runs.run import Run
 
 REST_MS = 250  # the pen's pause after which it is worth working the reasons out
 

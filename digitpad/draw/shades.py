@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.widgets.theme import PAPER
-from engine.arrays import Images
+from digitpad_engine.arrays import Images
 
 Colours = NDArray[np.uint8]  # (height, width, 4)
 

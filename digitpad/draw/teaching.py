@@ -23,10 +23,10 @@ from digitpad.widgets.parts import (
     menu_text,
     row,
 )
-from engine.arrays import DIGITS
-from engine.data.source import TableFile
-from engine.ink.samples import Sample
-from engine.runs.run import Run
+from digitpad_engine.arrays import DIGITS
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.ink.samples import Sample
+from digitpad_engine.runs.run import Run
 
 STYLES_TIP = "Teach this run the ways in which people write with a mouse or a pen."
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 from digitpad.state.session import Session
 from digitpad.widgets import theme
 from digitpad.widgets.parts import ElidedLabel, row
-from engine.arrays import DIGITS
-from engine.errors import DigitpadError
-from engine.runs.run import Run
+from digitpad_engine.arrays import DIGITS
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.runs.run import Run
 
 HANDLE = 7  # pixels to each side, as in the style sheet
 

@@ -15,8 +15,8 @@ from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.parts import STRETCH, Card, button, column, command, row, tool_button
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.views import Switch
-from engine.arrays import Images
-from engine.runs.run import Run
+from digitpad_engine.arrays import Images
+from digitpad_engine.runs.run import Run
 
 
 class WhyPanel(Card):

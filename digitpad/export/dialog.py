@@ -18,12 +18,12 @@ from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, holder, row
 from digitpad.widgets.run_picker import RunPicker
-from engine.api.scoring import SeenTestImagesError, Submit, Submitted
-from engine.data.locating import find_companion
-from engine.data.source import TableFile
-from engine.errors import DigitpadError
-from engine.files import free_name
-from engine.runs.run import Run
+from digitpad_engine.api.scoring import SeenTestImagesError, Submit, Submitted
+from digitpad_engine.data.locating import find_companion
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.files import free_name
+from digitpad_engine.runs.run import Run
 
 
 class ExportDialog(QDialog):

@@ -7,7 +7,7 @@ from digitpad.text import tables
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import LEFT, MARGIN, STRETCH, Label, button, column, plain_tip, row
 from digitpad.widgets.views import Placeholder
-from engine.runs.notes import Notes
+from digitpad_engine.runs.notes import Notes
 
 
 class LogDialog(QDialog):

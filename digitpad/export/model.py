@@ -11,7 +11,7 @@ from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
 from digitpad.widgets.run_picker import RunPicker
-from engine.api.exporting import ExportModel
+from digitpad_engine.api.exporting import ExportModel
 
 
 class ModelDialog(QDialog):

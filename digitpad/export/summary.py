@@ -9,7 +9,7 @@ from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, Label, column, row
 from digitpad.widgets.saving import png_button
 from digitpad.widgets.theme import fix_width
-from engine.api.scoring import Submitted
+from digitpad_engine.api.scoring import Submitted
 
 
 class ExportSummary(QWidget):

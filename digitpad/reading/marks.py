@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from digitpad.state.pages import Pages
 from digitpad.widgets import theme
-from engine.ink.writing import Box
+from digitpad_engine.ink.writing import Box
 
 
 def paint_marks(painter: QPainter, pages: Pages, area_of: Callable[[Box], QRectF]) -> None:

@@ -29,7 +29,7 @@ from digitpad.widgets.parts import (
 )
 from digitpad.widgets.pen_tools import PenTools
 from digitpad.widgets.theme import fix_width
-from engine.api.pages import SUFFIXES
+from digitpad_engine.api.pages import SUFFIXES
 
 LISTING_MS = 100  # the list follows many pages no more often than this
 

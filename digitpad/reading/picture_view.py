@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from digitpad.reading.marks import paint_marks
 from digitpad.state.pages import Pages
-from engine.ink.writing import Box
+from digitpad_engine.ink.writing import Box
 
 MAX_ZOOM = 16
 LARGEST_FIT = 6  # screen pixels for one of a small picture's

@@ -25,7 +25,7 @@ from digitpad.widgets.parts import (
 )
 from digitpad.widgets.saving import save_as
 from digitpad.widgets.views import Placeholder
-from engine.analysis.examples import Example
+from digitpad_engine.analysis.examples import Example
 
 KEYS = "Tab goes to the next doubtful number. Type to correct it, or press Enter if it is right."
 

@@ -28,12 +28,12 @@ from digitpad.widgets.parts import (
     row,
 )
 from digitpad.widgets.views import Placeholder, tab_widget
-from engine.api.scoring import Evaluation
-from engine.data.source import Mnist
-from engine.errors import DigitpadError
-from engine.plans.settings import Settings
-from engine.progress import CurvePoint, Progress, best_epoch
-from engine.runs.run import Run
+from digitpad_engine.api.scoring import Evaluation
+from digitpad_engine.data.source import Mnist
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.plans.settings import Settings
+from digitpad_engine.progress import CurvePoint, Progress, best_epoch
+from digitpad_engine.runs.run import Run
 
 
 class ResultsCard(Card):

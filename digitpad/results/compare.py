@@ -10,9 +10,9 @@ from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.parts import ElidedLabel, column, menu_button, menu_text, row
 from digitpad.widgets.table import TablePanel
 from digitpad.widgets.views import Switch
-from engine.data.source import Source
-from engine.errors import DigitpadError
-from engine.runs.run import Run
+from digitpad_engine.data.source import Source
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.runs.run import Run
 
 
 class Compare(QWidget):

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 from digitpad.text.wording import counted
 from digitpad.widgets import theme
 from digitpad.widgets.parts import CENTRE, Index
-from engine.analysis.answers import percent
-from engine.analysis.predictions import shading, shares
-from engine.arrays import DIGITS
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.analysis.predictions import shading, shares
+from digitpad_engine.arrays import DIGITS
 
 HEADER = 22
 STRENGTH = Qt.ItemDataRole.UserRole

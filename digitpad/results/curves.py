@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QWidget
 from digitpad.widgets import theme
 from digitpad.widgets.chart import Chart
 from digitpad.widgets.parts import MARGIN, row
-from engine.analysis.answers import percent
-from engine.plans.settings import Model
-from engine.progress import CurvePoint
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.plans.settings import Model
+from digitpad_engine.progress import CurvePoint
 
 STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 

@@ -10,14 +10,14 @@ from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, ElidedLabel, Label, column, holder, row
 from digitpad.widgets.views import Placeholder
-from engine.analysis.comparison import Comparison
-from engine.analysis.examples import Example
-from engine.analysis.predictions import Predictions
-from engine.api.scoring import Compare
-from engine.arrays import Rows
-from engine.data.source import Source
-from engine.progress import Progress
-from engine.runs.run import Run
+from digitpad_engine.analysis.comparison import Comparison
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.analysis.predictions import Predictions
+from digitpad_engine.api.scoring import Compare
+from digitpad_engine.arrays import Rows
+from digitpad_engine.data.source import Source
+from digitpad_engine.progress import Progress
+from digitpad_engine.runs.run import Run
 
 
 class HeadToHead(QWidget):

@@ -12,9 +12,9 @@ from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.inspector import Inspector
 from digitpad.widgets.parts import MARGIN, ElidedLabel, choice, column, row
 from digitpad.widgets.saving import csv_button, png_button
-from engine.analysis.predictions import Predictions, shares
-from engine.api.scoring import Evaluation
-from engine.runs.run import Run
+from digitpad_engine.analysis.predictions import Predictions, shares
+from digitpad_engine.api.scoring import Evaluation
+from digitpad_engine.runs.run import Run
 
 
 class Mistakes(QWidget):

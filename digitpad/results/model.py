@@ -7,8 +7,8 @@ from digitpad.text import tables
 from digitpad.text.reproduction import command_line, shells
 from digitpad.widgets.parts import Label, button, choice, column, row
 from digitpad.widgets.table import TablePanel
-from engine.plans.summary import weight_count
-from engine.runs.run import Run
+from digitpad_engine.plans.summary import weight_count
+from digitpad_engine.runs.run import Run
 
 
 class ModelView(QWidget):

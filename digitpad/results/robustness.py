@@ -14,12 +14,12 @@ from digitpad.widgets.chart import Chart
 from digitpad.widgets.parts import GAP, MARGIN, STRETCH, Label, column, holder, row
 from digitpad.widgets.saving import csv_button, png_button
 from digitpad.widgets.views import Placeholder
-from engine.analysis.answers import percent
-from engine.api.robustness import MeasureRobustness, Point, Robustness
-from engine.data.source import Source
-from engine.ink.changes import CHANGES, Change
-from engine.progress import Progress
-from engine.runs.run import Run
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.api.robustness import MeasureRobustness, Point, Robustness
+from digitpad_engine.data.source import Source
+from digitpad_engine.ink.changes import CHANGES, Change
+from digitpad_engine.progress import Progress
+from digitpad_engine.runs.run import Run
 
 MAX_RUNS = 6
 DASHES = ("———", "– – –", "· · · · ·", "– · – ·")

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox
 from digitpad.state.evaluation import Scoring
 from digitpad.widgets.dialogs import ask_for_table
 from digitpad.widgets.theme import fix_width
-from engine.data.source import Mnist, Source, TableFile
+from digitpad_engine.data.source import Mnist, Source, TableFile
 
 
 class RowsPicker(QComboBox):

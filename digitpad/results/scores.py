@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 from digitpad.text import tables, wording
 from digitpad.widgets.parts import MARGIN, Tile, column, row, scrolling
 from digitpad.widgets.table import TablePanel
-from engine.analysis.answers import percent
-from engine.analysis.scores import Scores
-from engine.progress import CurvePoint
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.analysis.scores import Scores
+from digitpad_engine.progress import CurvePoint
 
 LOSS_TIP = "Loss also weighs how sure the model was, so it can fall while accuracy stands still."
 DIGITS_TIP = (

@@ -11,7 +11,7 @@ from digitpad.shell.window import Window
 from digitpad.state.session import Session
 from digitpad.widgets.lazy import build_when_idle
 from digitpad.workers.processes import Workers
-from engine.runs.store import Store
+from digitpad_engine.runs.store import Store
 
 
 def configure(application: QApplication) -> None:

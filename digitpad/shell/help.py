@@ -12,9 +12,9 @@ from digitpad.text.tables import Table
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.parts import MARGIN, STRETCH, button, column, row
 from digitpad.widgets.table import TablePanel
-from engine.api.training import Devices
-from engine.files import ASSETS
-from engine.runs.store import Store
+from digitpad_engine.api.training import Devices
+from digitpad_engine.files import ASSETS
+from digitpad_engine.runs.store import Store
 
 DOCS = ASSETS.with_name("docs")
 LIBRARIES = ("torch", "PySide6-Essentials", "pyqtgraph", "numpy", "pandas")

@@ -18,7 +18,7 @@ def main() -> None:
 
     application, workers = QApplication(sys.argv), Workers()
     # The predictor loads torch on another core while this process loads the widgets.
-    workers.predictor.start("engine.jobs.reading")
+    workers.predictor.start("digitpad_engine.jobs.reading")
 
     from digitpad.shell.app import open_window
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 
 from digitpad.widgets.saving import encoded
-from engine.api.pages import SUFFIXES
+from digitpad_engine.api.pages import SUFFIXES
 
 
 def paths_in(data: QMimeData) -> list[Path]:

@@ -22,10 +22,10 @@ from digitpad.train.page import TrainPage
 from digitpad.widgets import theme
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.lazy import Lazy
-from engine.analysis.examples import Example
-from engine.data.locating import digit_folders
-from engine.data.source import Source, TableFile
-from engine.runs.run import Run
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.data.locating import digit_folders
+from digitpad_engine.data.source import Source, TableFile
+from digitpad_engine.runs.run import Run
 
 QUIT_QUESTIONS = (
     ("A model is still training.", "Save it so far and quit", "Keep training"),

@@ -9,15 +9,15 @@ from digitpad.state.preferences import Preferences
 from digitpad.state.runs import LIVE, Runs
 from digitpad.state.training import Training
 from digitpad.workers.slot import JobSlot
-from engine.analysis.examples import Example
-from engine.api.reading import ReadDrawing, Reading
-from engine.api.tables import RandomDigit
-from engine.errors import DigitpadError
-from engine.ink.changes import Changes
-from engine.ink.drawing import Drawing
-from engine.ink.writing import Writing
-from engine.plans.settings import MODELS
-from engine.runs.run import Run
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.api.reading import ReadDrawing, Reading
+from digitpad_engine.api.tables import RandomDigit
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.ink.changes import Changes
+from digitpad_engine.ink.drawing import Drawing
+from digitpad_engine.ink.writing import Writing
+from digitpad_engine.plans.settings import MODELS
+from digitpad_engine.runs.run import Run
 
 NOTHING = Reading(Writing([]), [])
 SIDES = ("left", "right")

@@ -10,9 +10,9 @@ from digitpad.state.device import Device
 from digitpad.state.edits import RowEdits
 from digitpad.state.preferences import Preferences
 from digitpad.state.table import TrainingTable
-from engine.api.training import Train
-from engine.plans.recipes import Choices
-from engine.plans.settings import (
+from digitpad_engine.api.training import Train
+from digitpad_engine.plans.recipes import Choices
+from digitpad_engine.plans.settings import (
     LIMITS,
     MODELS,
     RECIPE_NAMES,

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from digitpad.state.preferences import Preferences
 from digitpad.workers.slot import JobSlot
-from engine.api.training import Devices, FindDevices
-from engine.plans.settings import DeviceChoice
+from digitpad_engine.api.training import Devices, FindDevices
+from digitpad_engine.plans.settings import DeviceChoice
 
 
 class Device(QObject):

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.workers.slot import JobSlot
-from engine.api.tables import SaveTable
-from engine.data.edits import Edits
-from engine.data.source import Source
-from engine.runs.notes import Notes
-from engine.runs.run import Run
+from digitpad_engine.api.tables import SaveTable
+from digitpad_engine.data.edits import Edits
+from digitpad_engine.data.source import Source
+from digitpad_engine.runs.notes import Notes
+from digitpad_engine.runs.run import Run
 
 
 class RowEdits(QObject):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad.workers.slot import JobSlot
-from engine.api.training import Estimate, EstimateTime
+from digitpad_engine.api.training import Estimate, EstimateTime
 
 SETTLE_MS = 400  # so that typing a number does not time each of its digits
 

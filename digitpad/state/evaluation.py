@@ -5,11 +5,11 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.state.device import Device
 from digitpad.state.runs import Runs
 from digitpad.workers.slot import JobSlot
-from engine.api.scoring import Evaluate, Evaluation
-from engine.data.source import Source
-from engine.errors import DigitpadError
-from engine.progress import Progress
-from engine.runs.run import Run
+from digitpad_engine.api.scoring import Evaluate, Evaluation
+from digitpad_engine.data.source import Source
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.progress import Progress
+from digitpad_engine.runs.run import Run
 
 AT_ONCE = 15_000  # validation rows that the window can read without a stall
 

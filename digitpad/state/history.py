@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.ink.drawing import Drawing, Stroke
+from digitpad_engine.ink.drawing import Drawing, Stroke
 
 MAX_STEPS = 200
 

@@ -8,12 +8,20 @@ from PySide6.QtCore import QObject, Signal
 
 from digitpad.state.history import History
 from digitpad.workers.slot import JobSlot
-from engine.api.pages import ListPages, Page, PageReading, Preview, ReadPage, ShowPage, Unreadable
-from engine.api.reading import ReadDrawing, Reading
-from engine.errors import DigitpadError
-from engine.ink.drawing import Drawing
-from engine.ink.samples import Sample, drawing_within
-from engine.ink.writing import Number, Writing
+from digitpad_engine.api.pages import (
+    ListPages,
+    Page,
+    PageReading,
+    Preview,
+    ReadPage,
+    ShowPage,
+    Unreadable,
+)
+from digitpad_engine.api.reading import ReadDrawing, Reading
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.ink.drawing import Drawing
+from digitpad_engine.ink.samples import Sample, drawing_within
+from digitpad_engine.ink.writing import Number, Writing
 
 PAD_ERASER = 2.5  # in the pad's units, as is the next
 PAD_TAP = 1.5

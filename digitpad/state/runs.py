@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.workers.slot import JobSlot
-from engine.api.deriving import Combine
-from engine.api.tables import EmptyTrash
-from engine.runs.run import Run
-from engine.runs.store import Store
+from digitpad_engine.api.deriving import Combine
+from digitpad_engine.api.tables import EmptyTrash
+from digitpad_engine.runs.run import Run
+from digitpad_engine.runs.store import Store
 
 LIVE = "live"  # selects the run in training; the others go by their ids
 

@@ -10,15 +10,15 @@ from digitpad.state.canvas import CanvasState
 from digitpad.state.preferences import Preferences
 from digitpad.state.runs import Runs
 from digitpad.workers.slot import JobSlot
-from engine.api.deriving import Teach
-from engine.data.edits import DROPPED
-from engine.data.source import Source
-from engine.errors import DigitpadError
-from engine.ink.samples import Sample
-from engine.runs.collections import Collection
-from engine.runs.drafts import UnsavedRunError
-from engine.runs.run import Run
-from engine.runs.store import Store
+from digitpad_engine.api.deriving import Teach
+from digitpad_engine.data.edits import DROPPED
+from digitpad_engine.data.source import Source
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.ink.samples import Sample
+from digitpad_engine.runs.collections import Collection
+from digitpad_engine.runs.drafts import UnsavedRunError
+from digitpad_engine.runs.run import Run
+from digitpad_engine.runs.store import Store
 
 USUAL = "My handwriting"
 

@@ -16,10 +16,10 @@ from digitpad.state.table import TrainingTable
 from digitpad.state.training import Training
 from digitpad.workers.processes import Worker, Workers
 from digitpad.workers.slot import JobSlot
-from engine.api.request import Prepare
-from engine.api.scoring import Submit
-from engine.api.tables import OpenTable
-from engine.runs.store import Store
+from digitpad_engine.api.request import Prepare
+from digitpad_engine.api.scoring import Submit
+from digitpad_engine.api.tables import OpenTable
+from digitpad_engine.runs.store import Store
 
 
 class Session(QObject):

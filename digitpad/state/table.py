@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject, Signal
 
 from digitpad.state.preferences import Preferences
 from digitpad.workers.slot import JobSlot
-from engine.api.tables import OpenedTable, OpenTable
-from engine.data.reading import MNIST
-from engine.data.source import Mnist, Source, TableFile
-from engine.data.table import DigitTable, TableSummary
-from engine.errors import DigitpadError
+from digitpad_engine.api.tables import OpenedTable, OpenTable
+from digitpad_engine.data.reading import MNIST
+from digitpad_engine.data.source import Mnist, Source, TableFile
+from digitpad_engine.data.table import DigitTable, TableSummary
+from digitpad_engine.errors import DigitpadError
 
 BUILT_IN = "built-in"
 

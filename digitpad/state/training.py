@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.state.runs import LIVE, Runs
 from digitpad.workers.slot import JobSlot
 from digitpad.workers.transport import Command
-from engine.api.training import Live, MakeRun, Started, TrainingEvent
-from engine.progress import CurvePoint, Progress, TrainingProgress
-from engine.runs.run import Run
+from digitpad_engine.api.training import Live, MakeRun, Started, TrainingEvent
+from digitpad_engine.progress import CurvePoint, Progress, TrainingProgress
+from digitpad_engine.runs.run import Run
 
 State = Literal["idle", "running", "paused", "stopping"]
 

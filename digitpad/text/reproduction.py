@@ -9,8 +9,8 @@ import sysconfig
 from dataclasses import asdict
 from typing import Literal
 
-from engine.data.source import TableFile
-from engine.runs.run import Run
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.runs.run import Run
 
 Shell = Literal["sh", "PowerShell", "Command Prompt"]
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from digitpad.text.wording import cell_text, counted, listed, share, span
-from engine.analysis.answers import percent
-from engine.analysis.comparison import Comparison
-from engine.analysis.diagnosis import Diagnosis
-from engine.analysis.expectation import Withheld
-from engine.api.scoring import Evaluation, Submitted
-from engine.data.table import TableSummary
-from engine.runs.record import Lesson
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.analysis.comparison import Comparison
+from digitpad_engine.analysis.diagnosis import Diagnosis
+from digitpad_engine.analysis.expectation import Withheld
+from digitpad_engine.api.scoring import Evaluation, Submitted
+from digitpad_engine.data.table import TableSummary
+from digitpad_engine.runs.record import Lesson
 
 
 def scope(evaluation: Evaluation) -> str:

@@ -6,15 +6,15 @@ from datetime import datetime
 from pathlib import PurePath
 
 from digitpad.text.wording import share
-from engine.analysis.answers import percent
-from engine.analysis.scores import Scores
-from engine.analysis.survey import Survey
-from engine.api.robustness import Robustness
-from engine.ink.changes import CHANGES
-from engine.plans.settings import Settings
-from engine.plans.summary import steps_of
-from engine.runs.notes import Submission
-from engine.runs.record import Record
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.analysis.scores import Scores
+from digitpad_engine.analysis.survey import Survey
+from digitpad_engine.api.robustness import Robustness
+from digitpad_engine.ink.changes import CHANGES
+from digitpad_engine.plans.settings import Settings
+from digitpad_engine.plans.summary import steps_of
+from digitpad_engine.runs.notes import Submission
+from digitpad_engine.runs.record import Record
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.analysis.answers import percent
-from engine.analysis.scores import Scores
-from engine.progress import TrainingProgress
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.analysis.scores import Scores
+from digitpad_engine.progress import TrainingProgress
 
 
 def share(value: float | None) -> str:

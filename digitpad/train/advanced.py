@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from digitpad.state.choices import TrainingChoices
 from digitpad.widgets.parts import GAP, STRETCH, Card, Label, button, column, row
-from engine.plans.settings import LIMITS, MAX_SEEDS
+from digitpad_engine.plans.settings import LIMITS, MAX_SEEDS
 
 # Each setting's title, decimals, step and explanation.
 FIELDS = {

@@ -21,10 +21,10 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
-from engine.api.training import EstimateTime
-from engine.errors import DigitpadError
-from engine.plans.recipes import Choices
-from engine.plans.settings import MODELS, RECIPE_NAMES, DeviceChoice, RecipeName
+from digitpad_engine.api.training import EstimateTime
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.plans.recipes import Choices
+from digitpad_engine.plans.settings import MODELS, RECIPE_NAMES, DeviceChoice, RecipeName
 
 MODEL_TIPS = {
     "cnn": "A convolutional network: it looks for small shapes anywhere in the image.",

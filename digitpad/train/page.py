@@ -31,11 +31,11 @@ from digitpad.widgets.parts import (
     tool_button,
 )
 from digitpad.widgets.theme import fix_width
-from engine.api.training import Refit
-from engine.data.source import Mnist, Source
-from engine.errors import DigitpadError
-from engine.runs.drafts import UnsavedRunError
-from engine.runs.run import Run
+from digitpad_engine.api.training import Refit
+from digitpad_engine.data.source import Mnist, Source
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.runs.drafts import UnsavedRunError
+from digitpad_engine.runs.run import Run
 
 SIDE_WIDTH = 310
 

@@ -17,9 +17,9 @@ from digitpad.text.wording import counted, duration
 from digitpad.widgets import theme
 from digitpad.widgets.parts import LEFT, RIGHT, Index
 from digitpad.widgets.selection import paint_selection
-from engine.analysis.answers import percent
-from engine.plans.settings import Model
-from engine.runs.run import Run
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.plans.settings import Model
+from digitpad_engine.runs.run import Run
 
 
 @dataclass(frozen=True)

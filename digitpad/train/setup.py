@@ -20,8 +20,8 @@ from digitpad.widgets.parts import (
     row,
     tool_button,
 )
-from engine.errors import DigitpadError
-from engine.progress import TrainingProgress
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.progress import TrainingProgress
 
 STEPS = 1_000
 WAITING = {"running": "Training…", "paused": "Paused", "stopping": "Stopping…"}

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from digitpad.widgets.notice import Notice
-from engine.errors import DigitpadError
-from engine.runs.drafts import UnsavedRunError
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.runs.drafts import UnsavedRunError
 
 
 class UnsavedRuns(Notice):

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.widgets import theme
 from digitpad.widgets.parts import LEFT, RIGHT
-from engine.analysis.answers import Answer, percent
-from engine.arrays import DIGITS, Probabilities
-from engine.plans.settings import Model
+from digitpad_engine.analysis.answers import Answer, percent
+from digitpad_engine.arrays import DIGITS, Probabilities
+from digitpad_engine.plans.settings import Model
 
 
 class Bars(QWidget):

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, qRgb
 from PySide6.QtWidgets import QWidget
 
 from digitpad.widgets.theme import PAPER
-from engine.arrays import SIDE, Images
+from digitpad_engine.arrays import SIDE, Images
 
 _paper = QColor(PAPER)
 _low = np.array([_paper.red(), _paper.green(), _paper.blue()])

@@ -12,12 +12,12 @@ from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import ElidedLabel, button, column, command, menu_button, row
-from engine.analysis.examples import Example
-from engine.api.tables import SavedTable
-from engine.data.source import Source
-from engine.data.table import TableSummary
-from engine.runs.collections import Collection
-from engine.runs.run import Run
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.api.tables import SavedTable
+from digitpad_engine.data.source import Source
+from digitpad_engine.data.table import TableSummary
+from digitpad_engine.runs.collections import Collection
+from digitpad_engine.runs.run import Run
 
 HINT = "A digit key relabels the selected image, and Del drops it."
 

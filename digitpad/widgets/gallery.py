@@ -12,10 +12,10 @@ from digitpad.widgets import theme
 from digitpad.widgets.digits import paint_digit
 from digitpad.widgets.parts import CENTRE, ROOT, Index
 from digitpad.widgets.selection import paint_selection
-from engine.analysis.answers import Answer, percent
-from engine.analysis.examples import Example
-from engine.arrays import SIDE
-from engine.data.edits import DROPPED
+from digitpad_engine.analysis.answers import Answer, percent
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.arrays import SIDE
+from digitpad_engine.data.edits import DROPPED
 
 PAD = 6
 TEXT_ROLES = (Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleTextRole.value)

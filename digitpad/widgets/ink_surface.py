@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.state.history import History
-from engine.ink.drawing import Drawing, Stroke
-from engine.ink.writing import Box
+from digitpad_engine.ink.drawing import Drawing, Stroke
+from digitpad_engine.ink.writing import Box
 
 POINTER_EVENTS = {
     QEvent.Type.MouseButtonPress,

@@ -8,10 +8,10 @@ from digitpad.widgets.digits import DigitView
 from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.parts import CENTRE, STRETCH, ElidedLabel, button, column, plain_tip, row
 from digitpad.widgets.theme import fix_width
-from engine.analysis.answers import Answer
-from engine.analysis.examples import Example
-from engine.arrays import SIDE
-from engine.runs.run import Run
+from digitpad_engine.analysis.answers import Answer
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.arrays import SIDE
+from digitpad_engine.runs.run import Run
 
 WIDTH = 180
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from digitpad.widgets.parts import ElidedLabel, button, column, row
 from digitpad.workers.slot import JobSlot
-from engine.progress import Progress
+from digitpad_engine.progress import Progress
 
 
 class JobBar(QWidget):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from digitpad.widgets.focus import keep_tab_stops_together
 from digitpad.widgets.parts import Label, button, command, row, tool_button
-from engine.errors import DigitpadError
+from digitpad_engine.errors import DigitpadError
 
 Remedy = tuple[str, Callable[[], object]]
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox
 
-from engine.runs.run import Run
+from digitpad_engine.runs.run import Run
 
 
 class RunPicker(QComboBox):

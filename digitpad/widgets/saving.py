@@ -13,8 +13,8 @@ from digitpad.text.tables import Table
 from digitpad.widgets import theme
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.parts import command, tool_button
-from engine.errors import DigitpadError
-from engine.files import written_whole
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.files import written_whole
 
 PNG_SCALE = 2
 

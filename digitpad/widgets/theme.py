@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.files import ASSETS
-from engine.plans.settings import Model
+from digitpad_engine.files import ASSETS
+from digitpad_engine.plans.settings import Model
 
 ICONS = ASSETS / "icons"
 PAPER = "#11151d"  # digits are light on dark in both themes, as in MNIST

@@ -17,9 +17,9 @@ from weakref import WeakValueDictionary
 import psutil
 
 from digitpad.workers.transport import HEADER, Command, Ended, Order, packed
-from engine.errors import DigitpadError
-from engine.jobs.dispatch import perform
-from engine.progress import Control
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.jobs.dispatch import perform
+from digitpad_engine.progress import Control
 
 
 def _listen(source: IO[bytes], orders: SimpleQueue[tuple[Order, Control]], scratch: str) -> None:

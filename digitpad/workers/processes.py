@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
 
 from digitpad.workers.transport import HEADER, LAST, Command, Ended, Order, packed, remove_released
-from engine.api.request import Request
-from engine.errors import DigitpadError
+from digitpad_engine.api.request import Request
+from digitpad_engine.errors import DigitpadError
 
-# -P keeps the current folder, and any engine.py in it, off the child's path.
+# -P keeps the current folder, and any module of the user in it, off the child's path.
 CHILD = ["-P", "-c", "import sys, digitpad.workers.child as child; child.main(*sys.argv[1:])"]
 
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QObject, Signal
 
 from digitpad.workers.processes import Job, Worker
 from digitpad.workers.transport import Command, Ended
-from engine.api.request import Request
-from engine.progress import Progress
-from engine.runs.store import Store
+from digitpad_engine.api.request import Request
+from digitpad_engine.progress import Progress
+from digitpad_engine.runs.store import Store
 
 
 class JobSlot(QObject):

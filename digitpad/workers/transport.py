@@ -18,7 +18,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from engine.errors import DigitpadError, explained
+from digitpad_engine.errors import DigitpadError, explained
 
 HEADER = 8  # bytes, holding the length of the pickle that follows
 LAST = b"!"  # comes before the pickle of an `Ended`, so that a job ends even if that is unreadable

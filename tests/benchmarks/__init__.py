@@ -1,1 +1,1 @@
-import engine.nets  # noqa: F401  (it sets how threads wait, which must come before torch)
+import digitpad_engine.nets  # noqa: F401  (it sets how threads wait, which must come before torch)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.ink.drawing import Drawing
+from digitpad_engine.ink.drawing import Drawing
 from tests.benchmarks.samples import HALVES, sets
 from tests.jobs import read_page
 

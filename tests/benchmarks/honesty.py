@@ -7,17 +7,17 @@ from time import perf_counter
 import numpy as np
 from PIL import Image
 
-from engine.analysis.expectation import expected
-from engine.api.training import Refit, Train
-from engine.data.copies import copies_within
-from engine.data.reading import read_table
-from engine.data.source import Mnist
-from engine.data.table import DigitTable
-from engine.jobs.dispatch import outcome
-from engine.plans.recipes import KAGGLE_ROWS, Choices
-from engine.progress import result_of
-from engine.runs.seen import seen_rows
-from engine.runs.store import Store
+from digitpad_engine.analysis.expectation import expected
+from digitpad_engine.api.training import Refit, Train
+from digitpad_engine.data.copies import copies_within
+from digitpad_engine.data.reading import read_table
+from digitpad_engine.data.source import Mnist
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.jobs.dispatch import outcome
+from digitpad_engine.plans.recipes import KAGGLE_ROWS, Choices
+from digitpad_engine.progress import result_of
+from digitpad_engine.runs.seen import seen_rows
+from digitpad_engine.runs.store import Store
 from tests.jobs import predict
 
 

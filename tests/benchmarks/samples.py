@@ -6,9 +6,9 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw
 
-from engine.ink.drawing import Drawing, Stroke
-from engine.ink.stroke_file import read_drawings
-from engine.ink.strokes import smooth_path
+from digitpad_engine.ink.drawing import Drawing, Stroke
+from digitpad_engine.ink.stroke_file import read_drawings
+from digitpad_engine.ink.strokes import smooth_path
 
 HALVES = {"odd": slice(1, None, 2), "even": slice(0, None, 2), "all": slice(None)}
 

@@ -25,7 +25,7 @@ from tests.benchmarks.window import (
 from tests.shapes import ink_of, on_paper
 
 READERS = {
-    "Digitpad": "from engine.data import reading, source\n"
+    "Digitpad": "from digitpad_engine.data import reading, source\n"
     "def read(path): reading.read_table(source.TableFile(path))",
     "pandas.read_csv": "from pandas import read_csv as read",
 }

@@ -7,16 +7,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from engine.api.deriving import Teach
-from engine.api.training import Train
-from engine.data.reading import read_table
-from engine.data.source import Mnist, TableFile
-from engine.data.table import DigitTable
-from engine.ink.samples import read_samples
-from engine.jobs.dispatch import outcome
-from engine.plans.recipes import KAGGLE_ROWS, Choices
-from engine.plans.settings import MODELS
-from engine.runs.store import Store
+from digitpad_engine.api.deriving import Teach
+from digitpad_engine.api.training import Train
+from digitpad_engine.data.reading import read_table
+from digitpad_engine.data.source import Mnist, TableFile
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.ink.samples import read_samples
+from digitpad_engine.jobs.dispatch import outcome
+from digitpad_engine.plans.recipes import KAGGLE_ROWS, Choices
+from digitpad_engine.plans.settings import MODELS
+from digitpad_engine.runs.store import Store
 from tests.jobs import predict
 
 

@@ -12,14 +12,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from engine.api.training import Train
-from engine.data.reading import read_table
-from engine.data.source import Mnist
-from engine.data.table import DigitTable
-from engine.jobs.dispatch import outcome
-from engine.nets import devices
-from engine.plans.recipes import KAGGLE_ROWS, RECIPES, Choices
-from engine.runs.store import Store
+from digitpad_engine.api.training import Train
+from digitpad_engine.data.reading import read_table
+from digitpad_engine.data.source import Mnist
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.jobs.dispatch import outcome
+from digitpad_engine.nets import devices
+from digitpad_engine.plans.recipes import KAGGLE_ROWS, RECIPES, Choices
+from digitpad_engine.runs.store import Store
 from tests.benchmarks import baselines
 from tests.jobs import predict
 from tests.measures import calibration_error

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QApplication
 
 from digitpad.shell.app import open_window
 from digitpad.workers.processes import Workers
-from engine.data.reading import read_table
-from engine.data.source import Mnist
+from digitpad_engine.data.reading import read_table
+from digitpad_engine.data.source import Mnist
 from tests.tables import write_table
 from tests.window.hands import mouse, open_tab, pick, press
 

@@ -3,18 +3,18 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from engine.analysis.comparison import Comparison
-from engine.analysis.predictions import Predictions
-from engine.analysis.scores import scores_of
-from engine.analysis.survey import survey_of
-from engine.api.explaining import Explain, FindLookAlikes
-from engine.api.scoring import Compare
-from engine.data.reading import MNIST
-from engine.data.table import DigitTable
-from engine.jobs import explaining
-from engine.nets.network import Network
-from engine.plans.recipes import RECIPES, Choices
-from engine.plans.summary import weight_count
+from digitpad_engine.analysis.comparison import Comparison
+from digitpad_engine.analysis.predictions import Predictions
+from digitpad_engine.analysis.scores import scores_of
+from digitpad_engine.analysis.survey import survey_of
+from digitpad_engine.api.explaining import Explain, FindLookAlikes
+from digitpad_engine.api.scoring import Compare
+from digitpad_engine.data.reading import MNIST
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.jobs import explaining
+from digitpad_engine.nets.network import Network
+from digitpad_engine.plans.recipes import RECIPES, Choices
+from digitpad_engine.plans.summary import weight_count
 from tests.jobs import do, evaluate
 from tests.tables import write_table
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.api.tables import OpenTable
-from engine.data.source import TableFile
-from engine.data.table import DigitTable
-from engine.errors import DigitpadError
-from engine.ink.samples import Sample
-from engine.runs.collections import Collection
+from digitpad_engine.api.tables import OpenTable
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.ink.samples import Sample
+from digitpad_engine.runs.collections import Collection
 from tests.jobs import do, predict
 from tests.shapes import SHAPES, drawing_of, ink_of, on_paper
 

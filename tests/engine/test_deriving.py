@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.api.deriving import Combine, Teach
-from engine.api.scoring import SeenTestImagesError, Submit
-from engine.api.tables import SaveTable
-from engine.api.training import Refit, Train
-from engine.data.edits import DROPPED, Edits
-from engine.data.source import TableFile
-from engine.data.table import DigitTable
-from engine.errors import DigitpadError
-from engine.plans.recipes import Choices
+from digitpad_engine.api.deriving import Combine, Teach
+from digitpad_engine.api.scoring import SeenTestImagesError, Submit
+from digitpad_engine.api.tables import SaveTable
+from digitpad_engine.api.training import Refit, Train
+from digitpad_engine.data.edits import DROPPED, Edits
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.plans.recipes import Choices
 from tests.jobs import do, evaluate, predict, train_on
 from tests.shapes import SHAPES
 from tests.tables import write_table

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.api.training import Refit
-from engine.data.sketches import sketches_of
-from engine.data.source import Mnist, TableFile
-from engine.ink.samples import read_samples
-from engine.runs.run import Run
+from digitpad_engine.api.training import Refit
+from digitpad_engine.data.sketches import sketches_of
+from digitpad_engine.data.source import Mnist, TableFile
+from digitpad_engine.ink.samples import read_samples
+from digitpad_engine.runs.run import Run
 from tests.jobs import do, predict
 from tests.tables import write_table
 

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from scipy import ndimage
 
-from engine.api.scoring import SeenTestImagesError, Submit
-from engine.api.tables import OpenTable
-from engine.api.training import Refit
-from engine.data.source import Mnist, TableFile
-from engine.data.table import DigitTable
-from engine.progress import best_epoch
+from digitpad_engine.api.scoring import SeenTestImagesError, Submit
+from digitpad_engine.api.tables import OpenTable
+from digitpad_engine.api.training import Refit
+from digitpad_engine.data.source import Mnist, TableFile
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.progress import best_epoch
 from tests.jobs import do, evaluate, predict, train_on
 from tests.tables import write_table
 

@@ -3,12 +3,12 @@ import contextlib
 import numpy as np
 import pytest
 
-from engine.arrays import NOT_A_DIGIT
-from engine.errors import DigitpadError
-from engine.ink.drawing import Drawing, Stroke
-from engine.ink.stroke_file import read_drawings
-from engine.ink.strokes import smooth_path
-from engine.ink.styles import generate
+from digitpad_engine.arrays import NOT_A_DIGIT
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.ink.drawing import Drawing, Stroke
+from digitpad_engine.ink.stroke_file import read_drawings
+from digitpad_engine.ink.strokes import smooth_path
+from digitpad_engine.ink.styles import generate
 from tests.damage import damaged
 from tests.shapes import SHAPES, drawing_of, side_by_side, write_strokes
 

@@ -5,14 +5,14 @@ import pytest
 import torch
 from scipy.ndimage import center_of_mass
 
-from engine.jobs.models import judging_network
-from engine.nets.augment import Warp
-from engine.nets.devices import CPU
-from engine.nets.merging import Merged
-from engine.nets.network import as_ink, on_device
-from engine.nets.optimizers import Muon
-from engine.nets.prediction import logits_of
-from engine.nets.sampling import Sampler
+from digitpad_engine.jobs.models import judging_network
+from digitpad_engine.nets.augment import Warp
+from digitpad_engine.nets.devices import CPU
+from digitpad_engine.nets.merging import Merged
+from digitpad_engine.nets.network import as_ink, on_device
+from digitpad_engine.nets.optimizers import Muon
+from digitpad_engine.nets.prediction import logits_of
+from digitpad_engine.nets.sampling import Sampler
 
 
 def test_a_warp_moves_each_image_its_own_way_in_step_with_its_strength(mnist):

@@ -11,16 +11,16 @@ import onnxruntime
 from PIL import ExifTags, Image, ImageDraw, ImageFont, ImageOps
 from safetensors.numpy import load_file
 
-from engine.data.table import DigitTable
-from engine.errors import DigitpadError
-from engine.ink.decoding import likeliest
-from engine.ink.strips import stretched
-from engine.nets.line_head import train_head
-from engine.nets.line_reading import WEIGHTS, read_strips
-from engine.nets.line_training import train_reader
-from engine.pages import ocr
-from engine.pages.files import decode_page
-from engine.pages.synthetic import strips
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.ink.decoding import likeliest
+from digitpad_engine.ink.strips import stretched
+from digitpad_engine.nets.line_head import train_head
+from digitpad_engine.nets.line_reading import WEIGHTS, read_strips
+from digitpad_engine.nets.line_training import train_reader
+from digitpad_engine.pages import ocr
+from digitpad_engine.pages.files import decode_page
+from digitpad_engine.pages.synthetic import strips
 from tests.damage import damaged
 from tests.shapes import SHAPES, drawing_of, ink_of, on_paper
 

@@ -4,12 +4,12 @@ import shutil
 import numpy as np
 import pytest
 
-from engine.analysis.answers import percent
-from engine.analysis.predictions import Predictions
-from engine.errors import DigitpadError
-from engine.files import written_whole
-from engine.runs.run import Run
-from engine.runs.store import Store
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.analysis.predictions import Predictions
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.files import written_whole
+from digitpad_engine.runs.run import Run
+from digitpad_engine.runs.store import Store
 from tests.tables import write_table
 
 

@@ -15,15 +15,15 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from engine.data import table as limits
-from engine.data.formats.plain_numbers import parse_plain
-from engine.data.locating import find_companion
-from engine.data.reading import MNIST, read_table
-from engine.data.source import TableFile
-from engine.data.split import split_rows
-from engine.data.table import DigitTable
-from engine.errors import DigitpadError
-from engine.files import ASSETS
+from digitpad_engine.data import table as limits
+from digitpad_engine.data.formats.plain_numbers import parse_plain
+from digitpad_engine.data.locating import find_companion
+from digitpad_engine.data.reading import MNIST, read_table
+from digitpad_engine.data.source import TableFile
+from digitpad_engine.data.split import split_rows
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.files import ASSETS
 from tests.damage import damaged
 from tests.tables import PIXEL_NAMES, table_text
 

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 import torch
 
-from engine.api.training import EstimateTime, Refit, Train
-from engine.data.reading import MNIST
-from engine.data.source import Mnist, TableFile
-from engine.errors import DigitpadError
-from engine.jobs.dispatch import perform
-from engine.nets import devices, learner, training
-from engine.nets.network import Network
-from engine.plans import layers
-from engine.plans.recipes import RECIPES, Choices
-from engine.progress import Control, CurvePoint, best_epoch
+from digitpad_engine.api.training import EstimateTime, Refit, Train
+from digitpad_engine.data.reading import MNIST
+from digitpad_engine.data.source import Mnist, TableFile
+from digitpad_engine.errors import DigitpadError
+from digitpad_engine.jobs.dispatch import perform
+from digitpad_engine.nets import devices, learner, training
+from digitpad_engine.nets.network import Network
+from digitpad_engine.plans import layers
+from digitpad_engine.plans.recipes import RECIPES, Choices
+from digitpad_engine.progress import Control, CurvePoint, best_epoch
 from tests.jobs import do, predict, train_on
 from tests.measures import calibration_error
 from tests.tables import write_table

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from engine.ink.samples import read_samples
-from engine.runs.drafts import UnsavedRunError
-from engine.runs.run import Contents, Run
+from digitpad_engine.ink.samples import read_samples
+from digitpad_engine.runs.drafts import UnsavedRunError
+from digitpad_engine.runs.run import Contents, Run
 from tests.shapes import SHAPES, side_by_side
 from tests.window.hands import LEFT, choose_from, choose_menu, draw, drop, open_tab, pick, press
 

@@ -28,8 +28,8 @@ from digitpad.widgets import theme
 from digitpad.widgets.bars import Bars
 from digitpad.widgets.ink_surface import InkSurface
 from digitpad.widgets.table import TablePanel
-from engine.analysis.answers import percent
-from engine.plans.recipes import Choices
+from digitpad_engine.analysis.answers import percent
+from digitpad_engine.plans.recipes import Choices
 from tests.shapes import ink_of, on_paper
 from tests.window.hands import LEFT, choose_menu, draw, drop, open_tab, pick, press
 

@@ -9,15 +9,15 @@ import pytest
 
 from digitpad.workers.processes import Worker
 from digitpad.workers.slot import JobSlot
-from engine.analysis.examples import Example
-from engine.api.tables import OpenTable, RandomDigit
-from engine.data.source import Mnist, TableFile
-from engine.errors import DigitpadError
+from digitpad_engine.analysis.examples import Example
+from digitpad_engine.api.tables import OpenTable, RandomDigit
+from digitpad_engine.data.source import Mnist, TableFile
+from digitpad_engine.errors import DigitpadError
 
 ABANDONED = """
 from PySide6.QtCore import QCoreApplication
 from digitpad.workers.processes import Workers
-from engine.api.tables import RandomDigit
+from digitpad_engine.api.tables import RandomDigit
 
 application, workers = QCoreApplication([]), Workers()
 files = workers.files

@@ -1,1 +1,0 @@
-"""Data that ships with Digitpad. This file only lets setuptools install the folder."""

@@ -1,0 +1,4 @@
+"""Requests and their events, as plain values: how anyone asks for work.
+
+Each module here has its handlers in the module of the same name in `digitpad_engine.jobs`.
+"""

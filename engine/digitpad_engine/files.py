@@ -1,0 +1,88 @@
+"""Where the shipped files are, and how new ones are written."""
+
+import os
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from digitpad_engine.arrays import PIXELS
+from digitpad_engine.errors import DigitpadError, explained, is_held
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5, 1)
+
+# A wheel installs the assets inside the engine; in a clone they are at the top.
+_installed = Path(__file__).with_name("assets")
+ASSETS = _installed if _installed.is_dir() else Path(__file__).parents[2] / "assets"
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """Yield a file that takes the place of `path` only once all of it is written."""
+    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    with explained(f"write {path}"):
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            moved(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def moved(source: Path, target: Path) -> Path:
+    """Rename, and wait for a virus scanner: on Windows it holds what has just been written."""
+    for wait in RETRY_SECONDS:
+        try:
+            return source.replace(target)
+        except OSError as error:
+            if not is_held(error):
+                raise
+            time.sleep(wait)
+    return source.replace(target)
+
+
+def lock_for(path: Path) -> "BaseFileLock":
+    from filelock import FileLock  # it brings asyncio, which would slow every start
+
+    return FileLock(path.with_suffix(".lock"))
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to write a CSV file over another kind of file, or over a table of images."""
+    with explained(f"write {path}"):
+        path.absolute().parent.stat()
+        if not path.exists():
+            return
+        with path.open("rb") as file:
+            first = file.readline(10_000)
+    if first and (path.suffix.lower() != ".csv" or first.count(b",") >= PIXELS - 1):
+        raise DigitpadError(
+            f"{path.name} holds something else, so it was left alone. Choose another name."
+        )
+
+
+def files_in(folder: Path, suffixes: tuple[str, ...], limit: int) -> list[Path]:
+    """Return a folder's files of some kinds, with scan2 before scan10, or raise if it has none."""
+    with explained(f"read {folder}"):
+        found = [each for each in folder.glob("[!.]*") if each.suffix.lower() in suffixes]
+    if not 0 < len(found) <= limit:
+        cause = f"more than {limit:,} pictures, which is the limit" if found else "no pictures"
+        raise DigitpadError(f"{folder} holds {cause}.")
+    return sorted(
+        found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), path.name.lower())
+    )
+
+
+def free_name(path: Path) -> Path:
+    """Return `path`, numbered from 2 if it is taken."""
+    names = (path if n == 1 else path.with_stem(f"{path.stem}-{n}") for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))

@@ -1,0 +1,81 @@
+"""Finds a number that stands alone on clean paper, without the detector."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from digitpad_engine.pages.crops import Crop, whole
+from digitpad_engine.pages.ocr import Pixels
+from digitpad_engine.pages.regions import resized
+
+SIZE = 600  # pixels along the longer side, at which the marks are looked for
+MAX_MARKS = 40
+MARGINS = (0.4, 0.15)  # across and down, in heights of the line
+
+
+def lone_line(colours: Pixels) -> Crop | None:
+    """Return all the ink, if it is one level line."""
+    left, top, right, bottom = _panel(colours)
+    crop = _line_in(colours[top:bottom, left:right])
+    return crop and replace(crop, origin=crop.origin + complex(left, top))
+
+
+def _panel(colours: Pixels) -> tuple[int, int, int, int]:
+    """Return the inside of a rectangle that lies on a plain surround, as in a screenshot."""
+    step = max(colours.shape[:2]) // SIZE + 1
+    grey = cv2.cvtColor(np.ascontiguousarray(colours[::step, ::step]), cv2.COLOR_RGB2GRAY)
+    differs = (np.abs(grey - np.median(np.r_[grey[0], grey[-1]])) > 60).astype(np.uint8)
+    x, y, width, height = cv2.boundingRect(differs)
+    inside = differs[y + 2 : y + height - 2, x + 2 : x + width - 2]
+    if min(inside.shape) > 24 and width > height / 2 and inside.mean() > 0.5:
+        rim = np.r_[inside[0], inside[-1], inside[:, 0], inside[:, -1]]
+        if rim.mean() > 0.97:
+            return (x + 2) * step, (y + 2) * step, (x + width - 2) * step, (y + height - 2) * step
+    return 0, 0, colours.shape[1], len(colours)
+
+
+def _line_in(colours: Pixels) -> Crop | None:
+    scale = min(1, SIZE / max(colours.shape[:2]))
+    page = whole(resized(colours, scale), tallest=SIZE // 2)
+    brush = np.ones((min(page.grey.shape) // 3 | 1,) * 2, np.uint8)
+    darkness = cv2.morphologyEx(cv2.GaussianBlur(page.grey, (3, 3), 0), cv2.MORPH_BLACKHAT, brush)
+    paper = float(np.median(darkness))
+    inked = darkness > paper + max((float(darkness.max()) - paper) / 4, 8)
+    ink = cv2.dilate(inked.astype(np.uint8), np.ones((2, 2), np.uint8))
+    _, labels, marks, _ = cv2.connectedComponentsWithStats(ink)
+    marks = marks[1:]  # left, top, width, height and area
+    if not 0 < len(marks) < MAX_MARKS:
+        return None
+    tallest = int(marks[:, 3].argmax())
+    x, y, width, height, _ = marks[tallest]
+    marks = marks[marks[:, 2:4].max(axis=1) > 0.12 * height]
+    corners, sizes = marks[:, :2], marks[:, 2:4]
+    (left, top), (right, bottom) = corners.min(axis=0), (corners + sizes).max(axis=0)
+    inner = (corners > (left, top)).all(axis=1) & (sizes < (width / 2, height / 2)).all(axis=1)
+    is_ruled = (sizes[:, 0] > 0.97 * ink.shape[1]) & (sizes[:, 1] < 0.5 * height)
+    has_margin = height > 0.97 * len(ink) and (np.abs(sizes[:, 1] / height - 0.5) < 0.3).any()
+    # The tallest mark must be a digit of the line, and not a frame, a grid or a margin.
+    if (
+        height < 0.7 * (bottom - top)
+        or width > 2 * height
+        or inner.sum() > 2 + (right - left) / height
+        or is_ruled.any()
+        or has_margin
+        or _is_frame(labels[y : y + height, x : x + width] == tallest + 1)
+    ):
+        return None
+    margins = np.multiply(MARGINS, min(bottom - top, 1.5 * (right - left)))
+    box = np.add((left, top, right, bottom), np.r_[-margins, margins]) * page.step.real / scale
+    x, y, right, bottom = box.clip(0).round().astype(int)
+    inside = whole(colours[y:bottom, x:right])
+    crop = inside.part(tuple((box - (x, y, x, y)) / inside.step.real))
+    return replace(crop, origin=crop.origin + complex(x, y))
+
+
+def _is_frame(mark: NDArray[np.bool_]) -> bool:
+    """Whether a mark runs straight along three sides of its box, as the edge of a sheet does."""
+    rim = min(mark.shape) // 8 + 1
+    sides = (mark[:rim], mark[-rim:], mark.T[:rim], mark.T[-rim:])
+    return min(mark.shape) > 30 and sum(side.any(axis=0).mean() > 0.9 for side in sides) >= 3

@@ -1,0 +1,94 @@
+"""The store's small JSON files: the log of submissions, and edits to tables."""
+
+import secrets
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+
+from digitpad_engine.arrays import Share
+from digitpad_engine.data.edits import Edits, Originals
+from digitpad_engine.data.table import DigitTable
+from digitpad_engine.errors import DigitpadError, explained
+from digitpad_engine.files import written_whole
+from digitpad_engine.runs.record import as_json
+
+Note = TypeVar("Note")
+
+
+@dataclass(frozen=True)
+class Submission:
+    file: str
+    run: str
+    run_name: str
+    created: str  # ISO 8601, in UTC
+    expected_accuracy: Share | None
+    leaderboard: Share | None = None
+
+
+@dataclass(frozen=True)
+class Notes:
+    home: Path
+
+    def submissions(self) -> dict[str, Submission]:
+        """Return the log by each entry's key, the newest first."""
+        paths = sorted(self.home.glob("submissions/[!.]*.json"), reverse=True)
+        entries = {path.stem: self._read("submissions", path.stem, Submission) for path in paths}
+        return {key: entry for key, entry in entries.items() if entry}
+
+    def log(self, entry: Submission) -> None:
+        key = f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}"
+        self._write("submissions", key, entry)
+
+    def set_leaderboard(self, key: str, score: str) -> None:
+        """Take a score as Kaggle shows it, 0.9921, or as a percentage. No text removes it."""
+        try:
+            value = float(score.replace(",", ".").strip(" %")) if score.strip() else None
+            if value is not None and not 0 <= value <= 100:
+                raise ValueError
+        except ValueError:
+            raise DigitpadError(f"{score!r} is not a score, such as 0.9921 or 99.21%.") from None
+        if value is not None and (value > 1 or "%" in score):
+            value = round(value / 100, 10)
+        self._write("submissions", key, replace(self.submissions()[key], leaderboard=value))
+
+    def edits(self, fingerprint: str) -> Edits:
+        return self._read("edits", fingerprint, Edits) or Edits(fingerprint, ())
+
+    def keep_edits(self, edits: Edits) -> None:
+        self._write("edits", edits.fingerprint, edits)
+
+    def keep_originals(self, originals: Originals) -> None:
+        self._write("originals", originals.labels.fingerprint, originals)
+
+    def with_originals(self, table: DigitTable) -> DigitTable:
+        """Recognise a table that was saved with edits, under any name and in any form."""
+        known = self._read("originals", table.summary.fingerprint, Originals)
+        if not known or table.labels is None:
+            return table
+        summary = replace(table.summary, relabelled=known.labels.relabelled, dropped=known.dropped)
+        labels = known.labels.applied(table.labels).view("uint8")
+        return replace(table, summary=summary, original_labels=labels)
+
+    def _read(self, folder: str, key: str, kind: type[Note]) -> Note | None:
+        path = self.home / folder / f"{key}.json"
+        try:
+            with explained(f"read {path}"):
+                if not path.is_file():
+                    return None
+                msgspec.json.decode(stored := path.read_bytes(), type=_Versioned)
+            return msgspec.json.decode(stored, type=kind)
+        except ValueError as error:
+            raise DigitpadError(f"{path} is damaged, or from a newer version: {error}.") from error
+
+    def _write(self, folder: str, key: str, note: object) -> None:
+        with explained(f"write in {self.home}"):
+            (self.home / folder).mkdir(parents=True, exist_ok=True)
+        with written_whole(self.home / folder / f"{key}.json") as file:
+            file.write(as_json({"format": 1, **msgspec.to_builtins(note)}))
+
+
+class _Versioned(msgspec.Struct):
+    format: Literal[1]
