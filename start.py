@@ -1,10 +1,14 @@
 #!/usr/bin/env python3
 """Set Digitpad up in a private environment, then open it.
 
---cpu, --cuda   choose PyTorch's build (default: CUDA where an NVIDIA card can use it)
+--cpu, --cuda   choose PyTorch's build (default: CUDA where there is an NVIDIA card)
 --test          run the tests instead; other arguments then go to pytest
 Any other arguments go to `digitpad`.
+
+Any Python from 3.8 on can run this. uv then finds or fetches the one in .python-version.
 """
+
+from __future__ import annotations
 
 import hashlib
 import os
@@ -14,19 +18,24 @@ import shutil
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
-
-from digitpad.shell.system import window_obstacle  # which needs only the standard library
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PREVIOUS = ROOT / ".venv-previous"  # a working environment waits here until it is replaced
-PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+UV_HOME = ROOT / ".uv"  # for a uv of our own, where the machine has none
+SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
+PYTHON = VENV / SCRIPTS / ("python.exe" if sys.platform == "win32" else "python")
 STAMP = VENV / "installed.txt"  # written last, so that an interrupted install is done again
-TORCH_INDEX = "https://download.pytorch.org/whl/"
-SIZES = {"cpu": "200 MB", "cu126": "3 GB", "cu130": "3 GB"}  # of each channel's build
+OLDEST_UV = (0, 14)
+TORCH_HOST = "download.pytorch.org"
+TURING = 7.5  # CUDA 13 dropped the cards before this capability, and uv goes by the driver alone
 LONGEST_INSIDE = 200  # characters in the deepest path of PyTorch's, from the project's folder
 MAX_PATH = 259  # on Windows, unless long paths are enabled
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def output_of(*command: str) -> str:
@@ -36,119 +45,146 @@ def output_of(*command: str) -> str:
         return ""
 
 
-def cuda_channel() -> str:
-    """Return the CUDA build that this machine can run, or raise ValueError with the reason."""
-    if sys.platform == "darwin":
-        raise ValueError("Macs do not have CUDA.")
-    answer = output_of("nvidia-smi", "--query-gpu=compute_cap,driver_version", "--format=csv")
-    if not (card := re.search(r"(\d+\.\d+), (\d+)\.", answer)):
-        raise ValueError("No NVIDIA card with a recent driver was found.")
-    capability, driver = float(card[1]), int(card[2])
-    if capability >= 7.5 and driver >= 580:  # CUDA 13 dropped the cards before Turing
-        return "cu130"
-    if capability < 5:
-        raise ValueError("This NVIDIA card is too old for PyTorch.")
-    if capability >= 10 or driver < 528:
-        raise ValueError("PyTorch needs a newer NVIDIA driver for this card: 580 or later.")
-    return "cu126"
+def succeeds(*command: str | Path) -> bool:
+    return subprocess.call([str(word) for word in command], stdout=sys.stderr, cwd=ROOT) == 0
 
 
-def choose_channel(installed: str) -> str:
+def cuda_backend() -> str | None:
+    """Return uv's name for the CUDA build that suits this machine, if it has an NVIDIA card."""
+    answer = output_of("nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader")
+    capability = re.match(r"\d+\.\d+", answer)
+    if not capability:
+        return None
+    return "auto" if float(capability[0]) >= TURING else "cu126"
+
+
+def asked_backend() -> str | None:
     if "--cpu" in sys.argv and "--cuda" in sys.argv:
         sys.exit("Choose either --cpu or --cuda.")
     if "--cpu" in sys.argv:
         return "cpu"
-    if installed and "--cuda" not in sys.argv:
-        return installed
-    try:
-        return cuda_channel()
-    except ValueError as obstacle:
-        if "--cuda" in sys.argv:
-            sys.exit(f"{obstacle} Nothing was changed.")
-        if shutil.which("nvidia-smi"):
-            print(f"{obstacle} Digitpad will use the CPU.", file=sys.stderr)
-        return "cpu"
+    if "--cuda" not in sys.argv:
+        return None
+    if sys.platform == "darwin":
+        sys.exit("Macs do not have CUDA. Nothing was changed.")
+    backend = cuda_backend()
+    if not backend:
+        sys.exit("No NVIDIA card with a working driver was found. Nothing was changed.")
+    return backend
 
 
-def install_obstacle() -> str:
-    """Say why no install can work here, where pip would seem to blame the connection."""
+def check_platform() -> None:
+    """Stop at what would make the install fail, with a plainer reason than uv would give."""
     if sys.platform == "darwin" and platform.machine() == "x86_64":
         if output_of("sysctl", "-n", "sysctl.proc_translated").strip() == "1":
-            return "This Python runs under Rosetta. Install one for Apple Silicon, and use that."
-        return "PyTorch has no build for Intel Macs after 2.2.2, and Digitpad needs 2.11."
+            sys.exit("This Python runs under Rosetta. Install one for Apple Silicon, and use that.")
+        sys.exit("PyTorch no longer has a build for Intel Macs, so Digitpad cannot run here.")
     if sys.platform == "win32" and len(str(ROOT)) + LONGEST_INSIDE > MAX_PATH:
         key = r"HKLM\SYSTEM\CurrentControlSet\Control\FileSystem"
         if "0x1" not in output_of("reg", "query", key, "/v", "LongPathsEnabled"):
-            return (
+            sys.exit(
                 "This folder's path is too long for PyTorch's files. Move it somewhere short, "
                 "such as C:\\digitpad, or enable long paths in Windows."
             )
-    return ""
 
 
-def pip_install(*arguments: str) -> bool:
-    command = [str(PYTHON), "-m", "pip", "install", *arguments]
-    return subprocess.call(command, stdout=sys.stderr) == 0
+def find_uv() -> str | None:
+    for folder in (None, str(UV_HOME / SCRIPTS), str(UV_HOME / "bin")):
+        uv = shutil.which("uv", path=folder)
+        version = re.match(r"uv (\d+)\.(\d+)", output_of(uv, "--version")) if uv else None
+        if version and (int(version[1]), int(version[2])) >= OLDEST_UV:
+            return uv
+    return None
 
 
-def install(channel: str, afresh: bool) -> None:
-    print(
-        f"Setting Digitpad up in {VENV}.\nThis downloads PyTorch's {channel} build (about "
-        f"{SIZES[channel]}), and Qt, pandas and other libraries (about 250 MB).",
-        file=sys.stderr,
-    )
-    # Starting afresh also clears whatever an interrupted install left half-written.
-    if afresh and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
-        sys.exit("Could not create the environment. On Debian or Ubuntu, install python3-venv.")
-    if not pip_install(
-        "--no-deps", "--retries=1", "torch>=2.11", "--index-url", TORCH_INDEX + channel
-    ):
-        sys.exit("PyTorch could not be installed. Check the connection, and run this again.")
-    if not pip_install("--editable", f"{ROOT}[dev]"):
-        sys.exit("The libraries could not be installed. Check the connection, and run this again.")
+def fetch_uv() -> str:
+    say("Fetching uv, which installs the rest.")
+    shutil.rmtree(UV_HOME, ignore_errors=True)
+    install = ("-m", "pip", "install", "--quiet", "--only-binary=:all:", "uv")
+    # Linux distributions ship Python with pip, with venv, or with neither.
+    if find_spec("pip"):
+        succeeds(sys.executable, *install, "--target", UV_HOME)
+    if not find_uv() and succeeds(sys.executable, "-m", "venv", "--clear", UV_HOME):
+        python = UV_HOME / SCRIPTS / PYTHON.name
+        succeeds(python, "-m", "pip", "install", "--quiet", "--upgrade", "pip")
+        succeeds(python, *install)
+    uv = find_uv()
+    if not uv:
+        sys.exit(
+            "uv could not be fetched, for the reason above. Install pip (python3-pip on Debian "
+            "and Ubuntu) or uv itself (https://docs.astral.sh/uv), and run this again."
+        )
+    return uv
 
 
-def settle() -> None:
-    """Drop the environment that was set aside, or bring it back if its successor is not whole."""
-    if PREVIOUS.exists() and STAMP.exists():
-        shutil.rmtree(PREVIOUS, ignore_errors=True)
-    elif PREVIOUS.exists():
-        shutil.rmtree(VENV, ignore_errors=True)
-        PREVIOUS.rename(VENV)
+def make_environment(uv: str, version: str) -> None:
+    found = output_of(str(PYTHON), "-c", "import sys; print(*sys.version_info[:2], sep='.')")
+    if found.strip() == version:
+        return
+    if not succeeds(uv, "venv", "--quiet", "--clear", "--python", version, VENV):
+        sys.exit(
+            f"No environment with Python {version} could be made, for the reason above. "
+            f"Close Digitpad if it is open, or install Python {version}, and run this again."
+        )
+
+
+def reaches_torch_index(uv: str, backend: str) -> bool:
+    command = [uv, "pip", "install", "--python", str(PYTHON), "--torch-backend", backend]
+    command += ["--dry-run", "--no-deps", "--reinstall", "--refresh", "torch"]
+    impatient = {**os.environ, "UV_HTTP_RETRIES": "1", "UV_HTTP_TIMEOUT": "15"}
+    trial = subprocess.run(command, capture_output=True, env=impatient, errors="replace")
+    return trial.returncode == 0 or TORCH_HOST not in trial.stderr
+
+
+def install(uv: str, backend: str, replace_torch: bool) -> None:
+    """uv changes the environment only once it has fetched everything."""
+    command = [uv, "pip", "install", "--python", str(PYTHON), "--editable", ".[dev]"]
+    command += ["--only-binary", ":all:", "--compile-bytecode"]
+    if backend != "ordinary":
+        command += ["--torch-backend", backend]
+    if replace_torch:
+        command += ["--reinstall-package", "torch", "--exact"]
+    trial = subprocess.run([*command, "--dry-run"], capture_output=True, cwd=ROOT, errors="replace")
+    if "No solution found" in trial.stderr:
+        sys.exit(
+            f"{trial.stderr}\nA library that Digitpad needs has no build for this system "
+            f"({platform.platform()}). It is named above."
+        )
+    if not succeeds(*command):
+        sys.exit("The libraries could not be installed, for the reason above.")
 
 
 def set_up() -> None:
-    settle()
+    version = (ROOT / ".python-version").read_text().strip()
+    described = os.fsencode(f"{ROOT} {version}") + (ROOT / "pyproject.toml").read_bytes()
+    project = hashlib.sha256(described).hexdigest()
     stamp = STAMP.read_text().split() if STAMP.exists() and PYTHON.exists() else []
-    installed = stamp[0].replace("cuda", "cu130") if stamp else ""  # as version 0.2.0 named it
-    channel = choose_channel(installed)
-    project = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if stamp == [channel, project]:
+    installed = stamp[0] if stamp else None
+    asked = asked_backend()
+    if stamp == [asked or installed, project]:
         return
-    if obstacle := install_obstacle():
-        sys.exit(obstacle)
-    if installed and installed != channel:
-        try:
-            VENV.rename(PREVIOUS)
-        except OSError:
-            sys.exit("The environment is in use. Close Digitpad, and run this again.")
-    try:
-        install(channel, afresh=installed != channel)
-        STAMP.write_text(f"{channel} {project}")
-    finally:
-        settle()
+    check_platform()
+    uv = find_uv() or fetch_uv()
+    make_environment(uv, version)
+    backend = asked or ("cpu" if installed == "cpu" else cuda_backend() or "cpu")
+    size = "about 200 MB" if backend == "cpu" else "about 3 GB, with CUDA"
+    if not reaches_torch_index(uv, backend):
+        say(f"PyTorch's own index ({TORCH_HOST}) cannot be reached, so its ordinary build is used.")
+        backend = "ordinary"
+        size = "about 3 GB on Linux; elsewhere 200 MB, with no CUDA"
+    if stamp == [backend, project]:
+        return
+    say(f"Setting Digitpad up in {VENV}, with PyTorch ({size}) and 250 MB of other libraries.")
+    install(uv, backend, replace_torch=installed != backend)
+    STAMP.write_text(f"{backend} {project}")
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Digitpad needs Python 3.11 or later.")
-    arguments = [word for word in sys.argv[1:] if word not in ("--cpu", "--cuda", "--test")]
     set_up()
+    arguments = [word for word in sys.argv[1:] if word not in ("--cpu", "--cuda", "--test")]
     module = "digitpad"
     if "--test" in sys.argv:
-        module = "pytest"
-        if obstacle := window_obstacle(headless=True):
-            sys.exit(obstacle)
+        module = "tests"
         os.chdir(ROOT)
     command = [str(PYTHON), "-P", "-m", module, *arguments]
     if sys.platform == "win32":  # where exec would hand the prompt back at once

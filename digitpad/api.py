@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from digitpad_engine.api.files import FileReading, ReadFiles
+from digitpad_engine.api.files import ReadFiles
 from digitpad_engine.api.pages import Unreadable
-from digitpad_engine.arrays import PIXELS, SIDE
-from digitpad_engine.data.formats.numbers import Collector, refusal
+from digitpad_engine.data.formats.in_memory import as_images
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.ink.writing import Digit, Number
 from digitpad_engine.jobs import models
 from digitpad_engine.jobs.dispatch import perform
 from digitpad_engine.nets.prediction import predict
 from digitpad_engine.plans.settings import DeviceChoice
+from digitpad_engine.progress import Progress
 from digitpad_engine.runs.run import Run
 from digitpad_engine.runs.store import Store
 
@@ -33,21 +33,9 @@ class Model:
     def predict(self, images: ArrayLike) -> NDArray[np.float32]:
         """Return (n, 10) calibrated probabilities for (n, 28, 28) or (n, 784) pixels.
 
-        Pixels go from 0 (paper) to 255 (ink). Fractions on another scale are read as a table's are.
+        Pixels go from 0 (paper) to 255 (ink), or from 0 to 1. Each image is taken on its own.
         """
-        pixels = np.asarray(images)
-        if pixels.shape[1:] not in ((SIDE, SIDE), (PIXELS,)) or pixels.dtype.kind not in "buif":
-            raise DigitpadError(
-                f"Expected numbers of shape (n, 28, 28) or (n, 784), not {pixels.dtype} of shape "
-                f"{pixels.shape}."
-            )
-        if pixels.size and (pixels.dtype != np.uint8 or pixels.max() == 1):
-            rows, greys = pixels.reshape(-1, PIXELS).astype(np.float32), Collector()
-            greys.add(rows, refusal("The array", rows, 0))
-            pixels = greys.images()
-        return predict(
-            self._network, np.ascontiguousarray(pixels, np.uint8).reshape(-1, SIDE, SIDE)
-        )
+        return predict(self._network, as_images(images))
 
 
 @dataclass(frozen=True)
@@ -61,6 +49,7 @@ class Page:
     numbers: list[Number]
     digits: list[Digit]
     doubtful: bool
+    error: str | None = None  # why it could not be read; it is then empty and doubtful
 
 
 def load(run: str | os.PathLike[str] = "builtin-cnn", device: DeviceChoice = "auto") -> Model:
@@ -69,13 +58,21 @@ def load(run: str | os.PathLike[str] = "builtin-cnn", device: DeviceChoice = "au
 
 
 def read(path: str | os.PathLike[str]) -> list[Page]:
-    """Read the numbers in a picture, a PDF, a folder of those, or a file of strokes."""
+    """Read the numbers in a picture, a PDF, a folder of those, or a file of strokes.
+
+    A bad file or page among good ones gives a `Page` with an `error`.
+    """
     pages = []
     for event in perform(ReadFiles((Path(path),)), Store.default()):
+        if isinstance(event, Progress):
+            continue
+        place = (Path(str(event.page.source)), event.page.index + 1)
         if isinstance(event, Unreadable):
-            raise DigitpadError(event.error)
-        if isinstance(event, FileReading):
-            found, file = event.writing, Path(str(event.page.source))
+            pages.append(Page(*place, "", [], [], [], doubtful=True, error=event.error))
+        else:
+            found = event.writing
             contents = (found.text, found.rows, found.numbers, found.digits, found.doubtful)
-            pages.append(Page(file, event.page.index + 1, *contents))
+            pages.append(Page(*place, *contents))
+    if pages and all(page.error for page in pages):
+        raise DigitpadError(pages[0].error)
     return pages

@@ -1,9 +1,12 @@
 import json
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
+import digitpad
+import digitpad_engine
 from digitpad.cli import commands
 from digitpad_engine.data.reading import read_table
 from digitpad_engine.data.source import Mnist
@@ -12,6 +15,10 @@ from tests.jobs import read_page, train_on
 from tests.tables import write_table
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# Child processes must find the same code, even where it is not installed.
+os.environ["PYTHONPATH"] = os.pathsep.join(
+    str(Path(package.__file__).parents[1]) for package in (digitpad, digitpad_engine)
+)
 
 
 @pytest.fixture(autouse=True)

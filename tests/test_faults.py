@@ -15,6 +15,7 @@ from digitpad_engine.errors import DigitpadError
 from digitpad_engine.runs.run import Run
 from tests.damage import damaged
 from tests.jobs import evaluate
+from tests.shapes import ink_of, on_paper
 from tests.tables import write_table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
@@ -22,9 +23,7 @@ FORMAT_1 = Path(__file__).with_name("fixtures") / "run-format-1"
 
 
 @pytest.fixture
-def spawn(pytestconfig, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
-
+def spawn():
     def spawn(*arguments, prelude="pass"):
         script = f"import resource; {prelude}; from digitpad.cli.commands import main; main()"
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -53,6 +52,39 @@ def test_a_killed_training_leaves_its_last_epoch_and_not_before(spawn, store, ka
     assert (len(listing.runs), listing.problems, run.record.stopped) == (3, [], True)
     assert run.history()[-1].epoch >= 4
     assert "--allow-seen" in command("submit", run.id, kaggle / "train.csv", status=2)
+
+
+def test_a_kill_keeps_the_folds_that_have_ended(spawn, store, kaggle):
+    # The fifth fold would wait for ever, so the kill cannot come too late.
+    stall = (
+        "import digitpad_engine.nets.training as loop, time; real = loop.train; "
+        "loop.train = lambda plan, *rest: "
+        "print('stalled', flush=True) or time.sleep(600) if plan.settings.seed == 4000 "
+        "else real(plan, *rest)"
+    )
+    with spawn("train", kaggle, "--recipe", "quick", "--folds", 5, prelude=stall) as process:
+        assert "stalled\n" in iter(process.stdout.readline, "")
+        process.kill()
+    record = store.listing().runs[0].record
+    assert (len(record.networks), record.validation_rows, record.stopped) == (4, 800, True)
+    assert record.validation_accuracy > 0.9
+
+
+def test_reading_a_picture_sends_nothing_and_leaves_no_identifier(spawn, monkeypatch, tmp_path):
+    (home := tmp_path / "user").mkdir()
+    for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMPDIR"):
+        monkeypatch.setenv(name, str(home))
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    on_paper(ink_of("40 3\n17 7", 4, 5)).save("page.png")
+    watch = (
+        "import os, sys; sys.addaudithook(lambda event, what: "
+        "(event.startswith(('socket.connect', 'socket.getaddrinfo')) or event == 'import' "
+        "and what[0] == 'onnxruntime' and os.getenv('ORT_DISABLE_TELEMETRY') != '1') "
+        "and os._exit(9))"
+    )
+    process = spawn("read", "page.png", prelude=watch)
+    assert "40" in process.communicate()[0]
+    assert (process.returncode, list(home.iterdir())) == (0, [])
 
 
 def test_a_full_disk_leaves_the_old_submission(spawn, train, kaggle, tmp_path):

@@ -10,7 +10,7 @@ import pytest
 
 import digitpad
 from digitpad.text.usage import onnx_lines
-from tests.shapes import SHAPES, write_strokes
+from tests.shapes import SHAPES, ink_of, on_paper, write_strokes
 
 
 def test_the_onnx_file_agrees_with_digitpad_and_the_shown_lines_run(
@@ -54,6 +54,47 @@ def test_the_python_api_takes_pixels_as_people_have_them(mnist_test, tmp_path):
             model.predict(bad)
     with pytest.raises(digitpad.DigitpadError, match=r"none\.jsonl"):
         digitpad.read(tmp_path / "none.jsonl")
+
+
+def test_an_images_answer_depends_on_that_image_alone(mnist_test):
+    model, bright = digitpad.load("builtin-mlp"), mnist_test.images[:1]
+    for images in (mnist_test.images[1:9] // 16, mnist_test.images[1:9] // 128):
+        plain = model.predict(images)
+        for kind in (np.int64, np.float32):
+            assert np.array_equal(model.predict(images.astype(kind)), plain)
+            assert np.allclose(
+                model.predict(np.r_[bright, images].astype(kind))[1:], plain, 0, 1e-5
+            )
+    scales = np.r_[bright, bright / 255, (bright / 255 - 0.1307) / 0.3081, bright / 127.5 - 1]
+    assert np.allclose(model.predict(scales), model.predict(bright), 0, 1e-5)
+
+
+def test_the_python_api_names_a_bad_device_and_ragged_images():
+    with pytest.raises(digitpad.DigitpadError, match="'cuda', not 'gpu'"):
+        digitpad.load(device="gpu")
+    with pytest.raises(digitpad.DigitpadError, match="differ in size"):
+        digitpad.load("builtin-mlp").predict([[0] * 784, [0] * 783])
+
+
+def test_a_bad_file_does_not_cost_the_rest_of_its_folder(tmp_path):
+    (folder := tmp_path / "scans").mkdir()
+    (folder / "1.png").write_text("broken")
+    on_paper(ink_of("47", 4, 5)).save(folder / "2.png")
+    bad, good = digitpad.read(folder)
+    assert (good.text, good.error, bad.rows, bad.doubtful) == ("47", None, [], True)
+    assert "1.png is not a PNG" in bad.error
+
+
+def test_one_damaged_entry_leaves_the_log_open(command, store, kaggle):
+    for _ in range(3):
+        command("submit", "builtin-mlp", kaggle, "--allow-seen")
+    cut, undated, _ = sorted(store.home.glob("submissions/*"))
+    cut.write_text("{")
+    undated.write_text(undated.read_text().replace('"created": "', '"created": "x'))
+    (entry,) = command("submissions", "--leaderboard", "0.9", "--json")
+    assert (Path(entry["file"]).name, entry["leaderboard"]) == ("submission-3.csv", 0.9)
+    assert "submission-3.csv" in command("submissions")
+    assert len(store.notes.submissions().problems) == 2
 
 
 def test_the_python_api_loads_no_qt(tmp_path):

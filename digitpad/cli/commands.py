@@ -14,15 +14,23 @@ import typer
 from typer import Argument, Option
 
 from digitpad.cli import improving, tables
-from digitpad.cli.arguments import Device, Json, RunReference, events_of, find_run, find_source
+from digitpad.cli.arguments import (
+    Device,
+    Json,
+    Overwrite,
+    RunReference,
+    events_of,
+    find_run,
+    find_source,
+)
 from digitpad.cli.printing import Printer, harmless
 from digitpad.text.spreadsheet import as_csv, of_pages
 from digitpad_engine.api.files import ReadFiles
-from digitpad_engine.api.request import Event
 from digitpad_engine.api.scoring import Evaluate, SeenTestImagesError, Submit
 from digitpad_engine.api.training import Train
+from digitpad_engine.data.outputs import OutputExistsError, check_output
 from digitpad_engine.errors import DigitpadError
-from digitpad_engine.files import check_replaceable, written_whole
+from digitpad_engine.files import written_whole
 from digitpad_engine.jobs.dispatch import perform
 from digitpad_engine.plans.recipes import Choices
 from digitpad_engine.plans.settings import Model, RecipeName, parse_widths
@@ -118,14 +126,15 @@ def submit(
     allow_seen: Annotated[
         bool, Option("--allow-seen", help="Even if the run trained on the test images.")
     ] = False,
+    overwrite: Overwrite = False,
     device: Device = "auto",
     json: Json = False,
 ) -> None:
     """Write a Kaggle submission."""
     source = msgspec.structs.replace(find_source(test), role="test")
-    events = events_of(Submit(find_run(run), source, output, allow_seen, device, probabilities))
+    request = Submit(find_run(run), source, output, allow_seen, device, probabilities, overwrite)
     try:
-        Printer(json).submitted(events)
+        Printer(json).submitted(events_of(request))
     except SeenTestImagesError as error:
         raise DigitpadError(f"{error} To write the file anyway, add --allow-seen.") from error
 
@@ -137,15 +146,16 @@ def read(
         Path | None, Option("--output", "-o", help="Also write the rows as CSV.")
     ] = None,
     run: Annotated[str | None, Option(help="Give this run's own answers for the digits.")] = None,
+    overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
     """Read handwritten numbers, in their rows and columns."""
+    request = ReadFiles(tuple(paths), find_run(run) if run else None)
     if output:
-        check_replaceable(output)
-    pages, failed = Printer(json).readings(
-        events_of(ReadFiles(tuple(paths), find_run(run) if run else None))
-    )
+        check_output(output, request.inputs(), overwrite)
+    pages, failed = Printer(json).readings(events_of(request))
     if output and pages:
+        check_output(output, request.inputs(), overwrite)  # a long stack takes minutes
         with written_whole(output) as file:
             file.write(as_csv(of_pages(pages)))
     if failed:
@@ -156,7 +166,7 @@ for command in (*tables.COMMANDS, *improving.COMMANDS):
     commands.command()(command)
 
 
-def _stoppable(events: Iterator[Event], control: Control) -> Iterator[Event]:
+def _stoppable[Event](events: Iterator[Event], control: Control) -> Iterator[Event]:
     """Once training is under way, let the first Ctrl+C stop it and a second abandon it."""
 
     def stop(*_: object) -> None:
@@ -174,6 +184,14 @@ def _stoppable(events: Iterator[Event], control: Control) -> Iterator[Event]:
         signal.signal(signal.SIGINT, usual)
 
 
+def _remedy(error: DigitpadError) -> str:
+    if isinstance(error, OutputExistsError):
+        return " Choose another name, or add --overwrite."
+    if isinstance(error, UnsavedRunError):
+        return _saved_elsewhere(error)
+    return ""
+
+
 def _saved_elsewhere(error: UnsavedRunError) -> str:
     for folder in (Path.cwd(), Path(tempfile.gettempdir())):
         with suppress(DigitpadError):
@@ -187,8 +205,7 @@ def main() -> None:
     try:
         commands(prog_name="digitpad")
     except DigitpadError as error:
-        rescue = _saved_elsewhere(error) if isinstance(error, UnsavedRunError) else ""
-        print(harmless(f"{error}{rescue}"), file=sys.stderr)
+        print(harmless(f"{error}{_remedy(error)}"), file=sys.stderr)
         sys.exit(2)
     except MemoryError:
         print("The computer ran out of memory.", file=sys.stderr)

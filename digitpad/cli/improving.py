@@ -11,6 +11,7 @@ from digitpad.cli.arguments import (
     RUN_HELP,
     Device,
     Json,
+    Overwrite,
     RunReference,
     events_of,
     find_run,
@@ -51,11 +52,12 @@ def combine(
 def export(
     run: RunReference,
     output: Annotated[Path | None, Option("--output", "-o", help="Default: a free name.")] = None,
+    overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
     """Write a run as one ONNX file."""
     found, printer = find_run(run), Printer(json)
-    request = ExportModel(found, output or free_name(Path(f"{found.id}.onnx")))
+    request = ExportModel(found, output or free_name(Path(f"{found.id}.onnx")), overwrite)
     file = printer.outcome("Exporting", events_of(request))
     printer.say({"file": str(file)}, f"Wrote {file}")
 
@@ -87,15 +89,17 @@ def submissions(
     """List the submissions that were written, the newest first."""
     notes, printer = Store.default().notes, Printer(json)
     if leaderboard is not None:
-        log = notes.submissions()
+        log = notes.submissions().entries
         keys = [key for key in log if not file or Path(log[key].file).resolve() == file.resolve()]
         if not keys:
             raise DigitpadError("There is no such submission in the log.")
         notes.set_leaderboard(keys[0], leaderboard)
-    entries = list(notes.submissions().values())
+    listed = notes.submissions()
+    entries = list(listed.entries.values())
     for entry in entries:
         printer.say(asdict(entry))
     printer.grid(tables.submissions(entries))
+    printer.problems(listed.problems)
 
 
 COMMANDS: tuple[Callable[..., None], ...] = (teach, combine, export, robustness, submissions)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from typing import TypeVar, cast
+from typing import cast
 
 from rich import box, progress, table
 from rich.console import Console
@@ -23,8 +23,6 @@ from digitpad_engine.api.training import Started, TrainingEvent
 from digitpad_engine.progress import CurvePoint, Progress, TrainingProgress
 from digitpad_engine.runs.run import Run
 from digitpad_engine.runs.store import Listing
-
-Result = TypeVar("Result")
 
 RECORD_KEYS = (
     *("name", "created", "origin", "parents", "refit_of", "device", "training_rows"),
@@ -116,7 +114,10 @@ class Printer:
             name = record.name + (" (stopped)" if record.stopped else "")
             rows.append([run.id, name, record.data.name, record.score])
         self.grid(Table(["Run", "Name", "Data", "Validation"], rows))
-        for problem in listing.problems:
+        self.problems(listing.problems)
+
+    def problems(self, messages: Iterable[str]) -> None:
+        for problem in messages:
             self.err.print(harmless(problem), soft_wrap=True)
 
     def evaluation(self, events: Iterable[Progress | Evaluation]) -> None:
@@ -217,7 +218,7 @@ class Printer:
         lines = ["  ".join(cell.rjust(width) for cell in row) for row in rows] or ["no numbers"]
         self.say(data, (":\n" if len(lines) > 1 else ": ").join((page.name, "\n".join(lines))))
 
-    def outcome(self, doing: str, events: Iterable[Progress | Result]) -> Result:
+    def outcome[Result](self, doing: str, events: Iterable[Progress | Result]) -> Result:
         with self._bar() as bar:
             task = bar.add_task(doing, total=1)
             for event in events:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from digitpad.cli.arguments import Json, events_of, find_source
+from digitpad.cli.arguments import Json, Overwrite, events_of, find_source
 from digitpad.cli.printing import Printer
 from digitpad.text.wording import counted
 from digitpad_engine.api.tables import Collect, OpenTable, SaveTable
@@ -53,11 +53,13 @@ def relabel(
     changes: Annotated[
         list[str] | None, Argument(metavar="[ROW=DIGIT|ROW=drop]...", help="Rows count from 1.")
     ] = None,
+    overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
     """Save a table as a Kaggle-style CSV, with some rows relabelled or dropped."""
     edits, printer = tuple(dict(map(_change, changes or ())).items()), Printer(json)
-    saved = printer.outcome("Saving", events_of(SaveTable(find_source(data), output, edits)))
+    request = SaveTable(find_source(data), output, edits, overwrite=overwrite)
+    saved = printer.outcome("Saving", events_of(request))
     printer.say(
         {"file": str(saved.file), "rows": saved.summary.rows},
         f"Wrote {counted(saved.summary.rows, 'row')} to {saved.file}",

@@ -1,5 +1,7 @@
 """Plots with one mark for each digit: how many rows, and how much ink."""
 
+from typing import override
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
@@ -29,6 +31,7 @@ class _DigitChart(Chart):
         self.redraw()
         self.read_out(None)
 
+    @override
     def read_out(self, x: float | None) -> None:
         group = None if x is None else self.groups.get(round(x))
         if group is None:
@@ -43,6 +46,7 @@ class LabelChart(_DigitChart):
     def __init__(self) -> None:
         super().__init__("Labels", "The rows of each digit")
 
+    @override
     def redraw(self) -> None:
         counts, colours = [len(group.rows) for group in self.groups.values()], theme.current()
         self.item.clear()
@@ -58,6 +62,7 @@ class InkChart(_DigitChart):
     def __init__(self) -> None:
         super().__init__("Ink", "The mean pixel of each image, with the median marked")
 
+    @override
     def redraw(self) -> None:
         colours = theme.current()
         self.item.clear()

@@ -1,5 +1,8 @@
 """The Data tab: a table's summary beside its pictures and plots."""
 
+from pathlib import Path
+from typing import override
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -28,6 +31,7 @@ class DataPage(QWidget):
         self._behind = True  # MNIST is read only once this is in sight
         self._sources: list[Source] = []
         self.source: Source | None = None  # of the table in view
+        self._to_adopt: Source | None = None
         self.loading, self.notice = session.slot(session.workers.files), Notice()
         self.tables, self.rows = choice("Table shown", {}), Tile("Rows")
         self.oddities, self.groups = Label(kind="muted", wrap=True), TablePanel("Each digit")
@@ -47,12 +51,13 @@ class DataPage(QWidget):
         self.setLayout(row(side, (main, 1), gap=MARGIN, margin=MARGIN))
 
         self.tables.activated.connect(lambda place: self.open(self._sources[place]))
-        self.loading.reported.connect(self._show)
+        self.loading.reported.connect(self._accept)
         self.loading.failed.connect(self.notice.warn)
         self.loading.busy_changed.connect(self._follow_loading)
         session.table.changed.connect(self._follow_training_table)
         session.samples.changed.connect(self._follow_collection)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._list_tables()
         if self._behind:
@@ -62,8 +67,16 @@ class DataPage(QWidget):
         self.open(source)
         self.tabs.setCurrentIndex(2)
 
+    def open_file(self, path: Path) -> None:
+        """Show a table and, if it has labels, make it the one to train on."""
+        self._behind = False
+        self._to_adopt = TableFile(path.absolute())
+        self.notice.hide()
+        load(self.loading, self._to_adopt)
+
     def open(self, source: Source) -> None:
         self._behind = False
+        self._to_adopt = None
         training = self._session.table.opened
         self.notice.hide()
         if training and source == training.source:
@@ -73,8 +86,14 @@ class DataPage(QWidget):
             load(self.loading, source)
 
     def _browse(self) -> None:
-        if path := ask_for_table(self, "Look at a table"):
-            self.open(TableFile(path))
+        if path := ask_for_table(self, "Open a table"):
+            self.open_file(path)
+
+    def _accept(self, opened: OpenedTable) -> None:
+        if opened.source == self._to_adopt and opened.table.summary.labelled:
+            self._session.table.adopt(opened)  # which this page follows
+        else:
+            self._show(opened)
 
     def _follow_training_table(self) -> None:
         self._behind = not (self.isVisible() or self._session.table.opened)

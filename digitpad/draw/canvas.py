@@ -1,5 +1,7 @@
 """The 28×28 canvas."""
 
+from typing import override
+
 from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
@@ -22,9 +24,11 @@ class Canvas(InkSurface):
         self.hint = "Draw a digit here"
         self.setMinimumSize(8 * SIDE, 8 * SIDE)
 
+    @override
     def paper(self) -> QRectF:
         return crisp_square(QRectF(self.rect()), self.devicePixelRatioF())
 
+    @override
     def unit(self) -> float:
         return self.paper().width() / SIDE
 
@@ -33,6 +37,7 @@ class Canvas(InkSurface):
             self.frames, self.boxes = frames, [frame.box for frame in frames]
             self.update()
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text() in list("0123456789"):
             self.labelled.emit(int(event.text()))
@@ -41,6 +46,7 @@ class Canvas(InkSurface):
         else:
             super().keyPressEvent(event)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             square = paint_digit(painter, QRectF(self.rect()), self.drawing.cells())

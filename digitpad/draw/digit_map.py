@@ -1,6 +1,7 @@
 """A map of unseen digits, laid out by what a run makes of them."""
 
 from dataclasses import replace
+from typing import override
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -73,9 +74,11 @@ class DigitMap(QWidget):
         width, height = self.width() / 2, self.height() / 2
         return width + places.real * (width - 10), height + places.imag * (height - 10)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._region = (event.position(), event.position())
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.under = None
         if event.buttons() and self._region:
@@ -86,6 +89,7 @@ class DigitMap(QWidget):
             self.under = int(away.argmin()) if away.min() < NEAR else None
         self.update()
 
+    @override
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._region:
             area, (x, y) = (
@@ -97,16 +101,19 @@ class DigitMap(QWidget):
             )
             self.chosen.emit(np.flatnonzero(within))
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.shown and event.text() in list("0123456789"):
             self.chosen.emit(np.flatnonzero(self.shown.predicted == int(event.text())))
         else:
             super().keyPressEvent(event)
 
+    @override
     def leaveEvent(self, event: QEvent) -> None:
         self.under = None
         self.update()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.shown:
             return
@@ -177,10 +184,12 @@ class MapView(Placeholder):
         self.map.chosen.connect(self._list)
         self.gallery.opened.connect(lambda example: session.example_opened.emit(example, None))
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_run()
         self._show_drawing()
 
+    @override
     def hideEvent(self, event: QHideEvent) -> None:
         if self._slot.busy:  # other views need its process
             self._slot.cancel()

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import override
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QWidget
 
 from digitpad.state.canvas import CanvasState
@@ -43,6 +45,12 @@ class Fooling(QWidget):
         self.setLayout(column(STRETCH, grid, STRETCH))
         state.changes_changed.connect(self._show)
         self._show()
+
+    @override
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Out of sight, the sliders would spoil answers with no sign of why.
+        if not event.spontaneous() and self._state.is_altered:
+            self._state.alter(Changes(), True)
 
     def _slide(self, change: Change, steps: int) -> None:
         changes = replace(self._state.changes, **{change: round(steps * CHANGES[change].step, 6)})

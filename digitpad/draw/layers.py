@@ -1,5 +1,7 @@
 """The Layers view: the network's picture, and what the selected unit has learnt."""
 
+from typing import override
+
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from digitpad.draw.network_layout import Unit
@@ -40,9 +42,11 @@ class LayersView(Placeholder):
         self.favourites.opened.connect(lambda example: session.example_opened.emit(example, None))
         self._show()
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._state.look_inside(True)
 
+    @override
     def hideEvent(self, event: QHideEvent) -> None:
         self._state.look_inside(False)
 

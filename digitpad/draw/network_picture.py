@@ -1,6 +1,7 @@
 """A picture of the whole network: its input, every layer's maps or units, and its ten outputs."""
 
 from itertools import pairwise
+from typing import override
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -46,15 +47,19 @@ class NetworkPicture(QWidget):
         self.selected.emit(unit)
         self.update()
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point(self._unit_at(event.position()))
 
+    @override
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.select(self._unit_at(event.position()))
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0)}
         step = (keys | {Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}).get(Qt.Key(event.key()))
@@ -68,6 +73,7 @@ class NetworkPicture(QWidget):
         else:
             super().keyPressEvent(event)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (inside := self.inside):
             return

@@ -1,5 +1,7 @@
 """The Draw tab: the canvas and its tools beside the models' answer."""
 
+from typing import override
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -83,12 +85,14 @@ class DrawPage(QWidget):
         if text := self._state.reading.text():
             QGuiApplication.clipboard().setText(text)
 
+    @override
     def setVisible(self, visible: bool) -> None:
         self.tools.set_active(visible)
         for action in self.edit_groups[-1]:
             action.setEnabled(visible)
         super().setVisible(visible)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_room()
 

@@ -1,6 +1,6 @@
 """Why a model answered as it did: the ink that counted, and the training digits most like it."""
 
-from typing import Any
+from typing import Any, override
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -42,6 +42,7 @@ class _Reason(Placeholder):
         self._subject = None
         self.say("Draw a digit to see why it is read as it is.")
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._ask_if_seen()
 
@@ -63,9 +64,11 @@ class EvidenceView(_Reason):
         words = column(STRETCH, self.meaning, hint, STRETCH, gap=4)
         super().__init__(session, row((self.heat, 2), (words, 3), gap=MARGIN))
 
+    @override
     def _ask(self, run: Run, image: Images, digit: int) -> None:
         self._slot.start(Explain(run, image, digit))
 
+    @override
     def _show(self, result: Explanation) -> None:
         self.heat.show_colours(evidence_colours(result.image, result.evidence))
         self.meaning.setText(
@@ -81,12 +84,14 @@ class LookAlikesView(_Reason):
         self.gallery.opened.connect(lambda example: session.example_opened.emit(example, None))
         super().__init__(session, column(self.note, (self.gallery, 1), gap=0))
 
+    @override
     def _ask(self, run: Run, image: Images, digit: int) -> None:
         if run.is_live:
             self.say("Look-alikes appear when training ends.")
         else:
             self._slot.start(FindLookAlikes(run, image))
 
+    @override
     def _show(self, result: LookAlikes) -> None:
         self.gallery.show_list(result.examples)
         done = result.searched == result.rows

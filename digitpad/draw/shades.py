@@ -1,6 +1,7 @@
 """Shows small arrays of numbers as colour."""
 
 from functools import cache
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from digitpad.widgets.theme import PAPER
 from digitpad_engine.arrays import Images
 
-Colours = NDArray[np.uint8]  # (height, width, 4)
+type Colours = NDArray[np.uint8]  # (height, width, 4)
 
 # They differ in lightness as well as hue.
 FOR, AGAINST, NEUTRAL = "#8dffb8", "#e0209a", "#4a5160"
@@ -62,6 +63,7 @@ class ShadeView(QWidget):
         self.image = QImage(pixels, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
         self.update()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.image.isNull():
             return

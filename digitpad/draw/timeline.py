@@ -1,6 +1,7 @@
 """A slider through a run's snapshots, over its curve of accuracy."""
 
 from contextlib import suppress
+from typing import override
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, QTimer
@@ -27,6 +28,7 @@ class _CurveSlider(QSlider):
         self.setFixedHeight(26)
         self.setPageStep(1)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.run and self.accuracies:
             across = np.linspace(HANDLE, self.width() - HANDLE, len(self.accuracies))

@@ -6,20 +6,22 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLayout, QLineEdit, QWidget
 
 from digitpad.export.summary import ExportSummary
 from digitpad.state.session import Session
 from digitpad.text import sentences
-from digitpad.text.wording import counted
+from digitpad.text.wording import counted, listed
 from digitpad.widgets.dialogs import ask_for_table
 from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.lazy import Lazy
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, holder, row
 from digitpad.widgets.run_picker import RunPicker
+from digitpad.widgets.saving import ask_where_to_save
 from digitpad_engine.api.scoring import SeenTestImagesError, Submit, Submitted
-from digitpad_engine.data.locating import find_companion
+from digitpad_engine.data.locating import files_behind, find_companion
+from digitpad_engine.data.outputs import OutputExistsError, check_output
 from digitpad_engine.data.source import TableFile
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.files import free_name
@@ -34,7 +36,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self._session = session
         self._suggested = ""
-        self._replaceable: Path | None = None
+        self._replaceable: set[Path] = set()  # those that the user has agreed to replace
         self._found: Path | None = None
         self._slot = session.slot(session.workers.files, "Exporting")
         self.picker, self.notice = RunPicker("Run"), Notice()
@@ -134,38 +136,58 @@ class ExportDialog(QDialog):
             self.test.setText(str(path))
 
     def _browse_output(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(self, "Save as", self.output.text(), "CSV (*.csv)")
-        if name:
-            self.output.setText(name)
-            self._replaceable = _path(self.output)  # the file dialog has asked already
+        path = ask_where_to_save(self, "Save as", self.output.text(), "CSV")
+        if path:
+            self.output.setText(str(path))
+            self._replaceable = {_path(self.output)}  # the file dialog has asked already
 
     def _export(self, allow_seen: bool = False) -> None:
-        output = _path(self.output)
         if not self.export.isEnabled():
-            return
-        if os.path.exists(output) and output != self._replaceable:
-            replace = ("Replace it", lambda: self._replace(output, allow_seen))
-            self.notice.inform(f"{output.name} exists already.", replace)
             return
         run, test, session = self.picker.run, _path(self.test), self._session
         assert run
-        also = (
-            output.with_name(f"{output.stem}-probabilities.csv")
-            if self.probabilities.isChecked()
-            else None
-        )
-        self._slot.start(
-            Submit(run, TableFile(test, "test"), output, allow_seen, session.device.choice, also)
-        )
-        self.notice.hide()
-        self.summary.hide()
+        outputs = [_path(self.output)]
+        if self.probabilities.isChecked():
+            outputs.append(outputs[0].with_name(f"{outputs[0].stem}-probabilities.csv"))
+        with self.notice.reporting():
+            inputs = [*session.inputs(), *files_behind(test)]
+            taken = [path for path in outputs if self._needs_consent(path, inputs)]
+            if taken:
+                self._ask_to_replace(taken, allow_seen)
+                return
+            request = Submit(
+                run,
+                TableFile(test, "test"),
+                outputs[0],
+                allow_seen,
+                session.device.choice,
+                probabilities=outputs[1] if len(outputs) > 1 else None,
+                overwrite=True,
+            )
+            self._slot.start(request)
+            self.notice.hide()
+            self.summary.hide()
 
-    def _replace(self, output: Path, allow_seen: bool) -> None:
-        self._replaceable = output
-        self._export(allow_seen)
+    def _needs_consent(self, path: Path, inputs: list[Path]) -> bool:
+        try:
+            check_output(path, inputs, overwrite=path in self._replaceable)
+        except OutputExistsError:
+            return True
+        return False
+
+    def _ask_to_replace(self, paths: list[Path], allow_seen: bool) -> None:
+        def replace() -> None:
+            self._replaceable.update(paths)
+            self._export(allow_seen)
+
+        names = listed([path.name for path in paths])
+        if len(paths) == 1:
+            self.notice.inform(f"{names} exists already.", ("Replace it", replace))
+        else:
+            self.notice.inform(f"{names} exist already.", ("Replace them", replace))
 
     def _report(self, submitted: Submitted) -> None:
-        self._replaceable = None
+        self._replaceable = set()
         self._session.table.choose_test(_path(self.test))
         folder = QUrl.fromLocalFile(submitted.file.parent)
         self.notice.inform(

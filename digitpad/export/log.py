@@ -40,7 +40,8 @@ class LogDialog(QDialog):
 
     def _fill(self) -> None:
         with self.notice.reporting(), QSignalBlocker(self.table):
-            log = self._notes.submissions()
+            stored = self._notes.submissions()
+            log = stored.entries
             self._keys, shown = list(log), tables.submissions(list(log.values()))
             self.table.setRowCount(len(shown.rows))
             self.table.setColumnCount(len(shown.headings))
@@ -55,6 +56,8 @@ class LogDialog(QDialog):
                         item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
             empty = "The submissions that you export are listed here."
             self._whole.reveal() if log else self._whole.say(empty)
+            if stored.problems and not self.notice.isVisible():
+                self.notice.warn("\n".join(stored.problems[:3]))
 
     def _note_score(self, item: QTableWidgetItem) -> None:
         self.notice.hide()

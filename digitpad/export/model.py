@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from digitpad.state.session import Session
 from digitpad.text.usage import onnx_lines
@@ -11,6 +11,7 @@ from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import MARGIN, STRETCH, Label, button, column, form, row
 from digitpad.widgets.run_picker import RunPicker
+from digitpad.widgets.saving import ask_where_to_save
 from digitpad_engine.api.exporting import ExportModel
 
 
@@ -38,7 +39,7 @@ class ModelDialog(QDialog):
         below = (self.notice, JobBar(self.slot), buttons)
         self.setLayout(column(*parts, (self.lines, 1), *below, gap=MARGIN, margin=20))
         self.setWindowTitle("Export Model")
-        self.resize(700, 420)
+        self.resize(720, 480)
         self._runs = session.runs
         self.slot.reported.connect(self._report)
         self.slot.failed.connect(self.notice.warn)
@@ -53,9 +54,9 @@ class ModelDialog(QDialog):
 
     def _export(self) -> None:
         if run := self.picker.run:
-            name, _ = QFileDialog.getSaveFileName(self, "Export", f"{run.id}.onnx", "ONNX (*.onnx)")
-            if name:
-                self.slot.start(ExportModel(run, Path(name)))
+            path = ask_where_to_save(self, "Export", f"{run.id}.onnx", "ONNX")
+            if path:
+                self.slot.start(ExportModel(run, path, overwrite=True))
 
     def _report(self, file: Path) -> None:
         self.lines.setPlainText(onnx_lines(str(file)))

@@ -1,6 +1,6 @@
 """The numbers as a table to check and correct."""
 
-from typing import Any
+from typing import Any, override
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QFont, QKeyEvent
@@ -19,15 +19,19 @@ class _Cells(QAbstractTableModel):
         super().__init__(view)
         self._pages, self.shape = pages, (0, 0)
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return self.shape[0]
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return self.shape[1]
 
+    @override
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
+    @override
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         sheet, cell = self._pages.current, (index.row(), index.column())
         match role:
@@ -46,6 +50,7 @@ class _Cells(QAbstractTableModel):
                 return font
         return None
 
+    @override
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         self._pages.correct((index.row(), index.column()), str(value).strip())
         return True
@@ -85,21 +90,25 @@ class CellsView(QTableView):
         span = selected.first()
         return [row[span.left() : span.right() + 1] for row in rows[span.top() : span.bottom() + 1]]
 
+    @override
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid():
             self._pages.select((current.row(), current.column()))
 
+    @override
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return self._pages.select_doubtful(1 if forwards else -1) or super().focusNextPrevChild(
             forwards
         )
 
+    @override
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
         super().closeEditor(editor, Hint.NoHint)
         if hint in (Hint.EditNextItem, Hint.EditPreviousItem):
             self._pages.select_doubtful(1 if hint == Hint.EditNextItem else -1)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         cell, editing = self._pages.cell, self.state() == QTableView.State.EditingState
         if cell and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

@@ -1,5 +1,7 @@
 """A wide sheet to write numbers on, with thin, smooth ink."""
 
+from typing import override
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 
@@ -25,9 +27,11 @@ class Pad(InkSurface):
             signal.connect(self.update)
         self.box_clicked.connect(lambda place: pages.select(self._cells[place]))
 
+    @override
     def paper(self) -> QRectF:
         return QRectF(self.rect())
 
+    @override
     def unit(self) -> float:
         return UNIT
 
@@ -40,6 +44,7 @@ class Pad(InkSurface):
                 self._cells.append(cell)
         self.update()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.LIGHT
         with QPainter(self) as painter:

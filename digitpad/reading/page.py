@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import override
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QAction
@@ -76,6 +77,7 @@ class ReadPage(QWidget):
         pages.shown.connect(self._show)
         pages.failed.connect(self.notice.warn)
         pages.history.changed.connect(self.notice.hide)
+        pages.page_changed.connect(self.notice.hide)
         self._list()
         self._show()
 
@@ -88,10 +90,12 @@ class ReadPage(QWidget):
     def copy(self) -> None:
         self.results.copy.trigger()
 
+    @override
     def setVisible(self, visible: bool) -> None:
         super().setVisible(visible)
         self._enable()
 
+    @override
     def focusNextPrevChild(self, forwards: bool) -> bool:
         is_first = forwards and self._pages.cell is None  # so the table need not be found first
         return (is_first and self._pages.select_doubtful()) or super().focusNextPrevChild(forwards)

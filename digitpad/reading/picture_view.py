@@ -1,5 +1,7 @@
 """A photo or scan, which the wheel zooms and a drag moves."""
 
+from typing import override
+
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QImage,
@@ -55,24 +57,29 @@ class PictureView(QGraphicsView):
         area = self.viewportTransform().mapRect(QRectF(QPointF(*box[:2]), QPointF(*box[2:])))
         return area.adjusted(-4, -4, 4, 4)
 
+    @override
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         if self._pages.preview:
             painter.resetTransform()
             paint_marks(painter, self._pages, self.area_of)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.zoom_by(1)
 
+    @override
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
         self.zoom_by(1.002 ** event.angleDelta().y())
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = event.position().toPoint()
         super().mousePressEvent(event)
 
+    @override
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if (event.position().toPoint() - self._pressed).manhattanLength() < 5:

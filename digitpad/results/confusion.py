@@ -1,6 +1,7 @@
 """The confusion matrix. Choosing a cell asks for its images."""
 
 from itertools import product
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,6 +74,7 @@ class ConfusionMatrix(QTableWidget):
             )
             item.setData(Qt.ItemDataRole.AccessibleTextRole, item.toolTip())
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         width, height = ((length - HEADER) // DIGITS for length in (self.width(), self.height()))
         self.horizontalHeader().setDefaultSectionSize(width)
@@ -81,6 +83,7 @@ class ConfusionMatrix(QTableWidget):
 
 
 class _Cell(QStyledItemDelegate):
+    @override
     def paint(
         self,
         painter: QPainter,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 from math import log10
+from typing import override
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -80,6 +81,7 @@ class CurvePlot(Chart):
         else:
             self.redraw()
 
+    @override
     def redraw(self) -> None:
         colours = theme.current()
         for curve in self.curves:
@@ -96,6 +98,7 @@ class CurvePlot(Chart):
             self.item.addItem(self.curves[-1])
         self._plot()
 
+    @override
     def read_out(self, x: float | None) -> None:
         """Mark each curve at its point nearest an epoch, or at its end."""
         nearest = [

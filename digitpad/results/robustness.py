@@ -1,6 +1,7 @@
 """Accuracy against each change to the images, for the selected runs."""
 
 from html import escape
+from typing import override
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -45,6 +46,7 @@ class ChangePlot(Chart):
         self._runs, self.points = runs, points
         self.redraw()
 
+    @override
     def redraw(self) -> None:
         self.item.clear()
         for place, (run, own) in enumerate(zip(self._runs, self.points, strict=True)):
@@ -54,6 +56,7 @@ class ChangePlot(Chart):
             self.item.addItem(pg.PlotCurveItem(amounts, shares, pen=pen, antialias=True))
         self.read_out(None)
 
+    @override
     def read_out(self, x: float | None) -> None:
         amounts = self._scale.amounts
         place = -2 if x is None else min(range(len(amounts)), key=lambda n: abs(amounts[n] - x))

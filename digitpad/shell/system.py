@@ -1,7 +1,5 @@
 """Finds out, before Qt aborts over it, what a Linux machine lacks for a window."""
 
-from __future__ import annotations  # start.py imports this before it checks Python's version
-
 import ctypes
 import os
 import shutil

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import override
 
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -24,7 +25,7 @@ from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.lazy import Lazy
 from digitpad_engine.analysis.examples import Example
 from digitpad_engine.data.locating import digit_folders
-from digitpad_engine.data.source import Source, TableFile
+from digitpad_engine.data.source import Source
 from digitpad_engine.runs.run import Run
 
 QUIT_QUESTIONS = (
@@ -91,9 +92,11 @@ class Window(QMainWindow):
     def log(self) -> LogDialog:
         return LogDialog(self, self.session.store.notes)
 
+    @override
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(paths_in(event.mimeData())) or event.mimeData().hasImage())
 
+    @override
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
         paths = paths_in(event.mimeData())
@@ -103,15 +106,17 @@ class Window(QMainWindow):
             # Kaggle's files are often dropped together.
             path = min(paths, key=lambda path: "train" not in path.name.lower())
             if self.tabs.currentWidget() is self.data:
-                self.data.view.open(TableFile(path))
+                self.data.view.open_file(path)
             else:
                 self.train.open(path)
 
+    @override
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.session.runs.refresh()  # the command line may have added some
+            self.session.refresh()
         super().changeEvent(event)
 
+    @override
     def closeEvent(self, event: QCloseEvent) -> None:
         # Closing a second time does not wait: the last finished epoch is kept in any case.
         at_stake = (

@@ -7,11 +7,13 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.state.preferences import Preferences
 from digitpad.workers.slot import JobSlot
 from digitpad_engine.api.training import Devices, FindDevices
+from digitpad_engine.errors import DigitpadError
 from digitpad_engine.plans.settings import DeviceChoice
 
 
 class Device(QObject):
     changed = Signal()
+    failed = Signal(object)
 
     def __init__(self, finding: JobSlot, preferences: Preferences) -> None:
         super().__init__()
@@ -21,6 +23,7 @@ class Device(QObject):
         )
         self.found: Devices | None = None
         finding.reported.connect(self._accept)
+        finding.failed.connect(self._fail)
 
     @property
     def is_cuda(self) -> bool:
@@ -37,3 +40,8 @@ class Device(QObject):
     def _accept(self, found: Devices) -> None:
         self.found = found
         self.choose("auto" if self.choice == "cuda" and not found.cuda else self.choice)
+
+    def _fail(self, error: DigitpadError) -> None:
+        self.found = Devices("CPU", None, "the search for it failed")
+        self.changed.emit()
+        self.failed.emit(error)

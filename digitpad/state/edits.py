@@ -1,7 +1,5 @@
 """Rows that the user has relabelled or dropped, in any table. They are saved as they are made."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -13,53 +11,61 @@ from digitpad_engine.data.source import Source
 from digitpad_engine.runs.notes import Notes
 from digitpad_engine.runs.run import Run
 
+type Labels = dict[int, int | None]  # by row; None stands for the row's own label
+
 
 class RowEdits(QObject):
+    """The store holds the only copy, as another window may be editing the same table."""
+
     changed = Signal()
 
     def __init__(self, notes: Notes, saving: JobSlot) -> None:
         super().__init__()
         self._notes, self.saving, saving.doing = notes, saving, "Saving"
-        self._labels: dict[str, dict[int, int]] = {}  # by fingerprint, and then by row
-        self._undoing: dict[str, list[Callable[[], None]]] = {}
+        self._steps: dict[str, list[tuple[Labels, Labels]]] = {}  # before and after, by fingerprint
 
     def labels(self, fingerprint: str) -> dict[int, int]:
-        if fingerprint not in self._labels:
-            self._labels[fingerprint] = dict(self._notes.edits(fingerprint).changes)
-        return self._labels[fingerprint]
+        return dict(self.of(fingerprint).changes)
 
     def of(self, fingerprint: str) -> Edits:
-        return Edits(fingerprint, tuple(sorted(self.labels(fingerprint).items())))
+        return self._notes.edits(fingerprint)
 
     def can_undo(self, fingerprint: str) -> bool:
-        return bool(self._undoing.get(fingerprint))
+        return bool(self._steps.get(fingerprint))
 
     def edit(self, fingerprint: str, row: int, label: int | None) -> None:
         """None gives the row its own label back."""
-        others = {n: each for n, each in self.labels(fingerprint).items() if n != row}
-        self._step(fingerprint, others if label is None else others | {row: label})
+        self._step(fingerprint, {row: label})
 
     def discard(self, fingerprint: str) -> None:
-        self._step(fingerprint, {})
+        self._step(fingerprint, dict.fromkeys(self.labels(fingerprint)))
 
     def undo(self, fingerprint: str) -> None:
-        if self.can_undo(fingerprint):
-            self._undoing[fingerprint][-1]()
-            self._undoing[fingerprint].pop()
-            self.changed.emit()
+        """Take the last step back, except in rows that another window has edited since."""
+        if not self.can_undo(fingerprint):
+            return
+        before, after = self._steps[fingerprint][-1]
+        with self._notes.editing(fingerprint) as labels:
+            _apply(labels, {row: before[row] for row in after if labels.get(row) == after[row]})
+        self._steps[fingerprint].pop()
+        self.changed.emit()
 
     def save(self, fingerprint: str, source: Source | Run, path: Path) -> None:
         changes = self.of(fingerprint).changes
-        self.saving.start(SaveTable(source, path, changes, fingerprint, replace=True))
+        self.saving.start(SaveTable(source, path, changes, fingerprint, overwrite=True))
 
-    def _step(self, fingerprint: str, labels: dict[int, int]) -> None:
-        if labels != (before := self.labels(fingerprint)):
-            self._keep(fingerprint, labels)
-            self._undoing.setdefault(fingerprint, []).append(
-                partial(self._keep, fingerprint, before)
-            )
-            self.changed.emit()
+    def _step(self, fingerprint: str, after: Labels) -> None:
+        with self._notes.editing(fingerprint) as labels:
+            before = {row: labels.get(row) for row in after}
+            _apply(labels, after)
+        if before != after:
+            self._steps.setdefault(fingerprint, []).append((before, after))
+        self.changed.emit()
 
-    def _keep(self, fingerprint: str, labels: dict[int, int]) -> None:
-        self._notes.keep_edits(Edits(fingerprint, tuple(sorted(labels.items()))))
-        self._labels[fingerprint] = labels
+
+def _apply(labels: dict[int, int], changes: Labels) -> None:
+    for row, label in changes.items():
+        if label is None:
+            labels.pop(row, None)
+        else:
+            labels[row] = label

@@ -27,7 +27,7 @@ PAD_ERASER = 2.5  # in the pad's units, as is the next
 PAD_TAP = 1.5
 DETAILED = 20  # pages that keep their digits' images; the others are read again when shown
 
-Cell = tuple[int, int]
+type Cell = tuple[int, int]
 
 
 @dataclass(eq=False)
@@ -84,6 +84,7 @@ class Sheet:
 
 class Pages(QObject):
     opening = Signal()
+    page_changed = Signal()
     listed = Signal()  # the sheets, or how far they have been read
     shown = Signal()  # the current sheet, its picture or its writing
     corrected = Signal(object)  # with the cell
@@ -111,7 +112,7 @@ class Pages(QObject):
         reading.reported.connect(self._accept)
         reading.failed.connect(self._refuse)
         showing.reported.connect(self._accept_preview)
-        for slot in (listing, pen):
+        for slot in (listing, showing, pen):
             slot.failed.connect(self.failed)
 
     @property
@@ -138,6 +139,7 @@ class Pages(QObject):
     def show(self, sheet: Sheet) -> None:
         self.current, self.preview, self.cell = sheet, None, None
         self._showing.cancel()
+        self.page_changed.emit()
         if sheet.page and not sheet.error:
             self._showing.start(ShowPage(sheet.page))
             if not sheet.detailed:

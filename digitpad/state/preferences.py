@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QSettings
 
 RECENT = 8
-
-Option = TypeVar("Option", bound=str)
 
 
 class Preferences:
@@ -19,7 +16,7 @@ class Preferences:
         value = self._settings.value(name)
         return value if isinstance(value, str) else ""
 
-    def one_of(self, name: str, options: Iterable[Option], usual: Option) -> Option:
+    def one_of[Option: str](self, name: str, options: Iterable[Option], usual: Option) -> Option:
         return next((option for option in options if option == self.get(name)), usual)
 
     def set(self, name: str, value: str) -> None:

@@ -44,6 +44,8 @@ class Samples(QObject):
         self.collection = Collection.named(store.home, USUAL)
         with suppress(DigitpadError):
             self.collection = Collection.named(store.home, preferences.get("draw/collection"))
+        self._versions = {collection: collection.version() for collection in self.collections()}
+        self.changed.connect(self._note_version)
         teaching.reported.connect(self._accept)
         teaching.failed.connect(self._fail)
 
@@ -65,9 +67,18 @@ class Samples(QObject):
         return len(lines)
 
     def edit(self, collection: Collection, row: int, label: int) -> None:
-        lines = [] if label == DROPPED else collection.relabelled(row, label)
-        before = collection.splice(row, 1, lines)
-        self._note(collection, partial(collection.splice, row, len(lines), before))
+        if collection in self.refresh():  # the row that was in view may have moved
+            raise DigitpadError(f"{collection.name} was changed elsewhere. Choose the row again.")
+        before, after = collection.relabel(row, None if label == DROPPED else label)
+        self._note(collection, partial(collection.restore, row, before, after))
+
+    def refresh(self) -> list[Collection]:
+        """Announce the collections that were changed elsewhere, and return them."""
+        versions = {collection: collection.version() for collection in self.collections()}
+        stale = [key for key, version in versions.items() if self._versions.get(key) != version]
+        for collection in stale:
+            self.changed.emit(collection)
+        return stale
 
     def can_undo(self, collection: Collection) -> bool:
         return bool(self._undoing.get(collection))
@@ -86,6 +97,9 @@ class Samples(QObject):
     def _note(self, collection: Collection, undo: Callable[[], object]) -> None:
         self._undoing.setdefault(collection, []).append(undo)
         self.changed.emit(collection)
+
+    def _note_version(self, collection: Collection) -> None:
+        self._versions[collection] = collection.version()
 
     def _accept(self, run: Run) -> None:
         self._runs.refresh()

@@ -1,5 +1,7 @@
 """Everything that the views share."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.state.canvas import CanvasState
@@ -19,6 +21,7 @@ from digitpad.workers.slot import JobSlot
 from digitpad_engine.api.request import Prepare
 from digitpad_engine.api.scoring import Submit
 from digitpad_engine.api.tables import OpenTable
+from digitpad_engine.data.locating import files_behind
 from digitpad_engine.runs.store import Store
 
 
@@ -55,6 +58,20 @@ class Session(QObject):
     def slot(self, worker: Worker, doing: str = "") -> JobSlot:
         (slot := JobSlot(worker, self.store, doing)).setParent(self)
         return slot
+
+    def inputs(self) -> list[Path]:
+        """Return the user's files that the window is working from, which no output may replace."""
+        sources = (self.table.source, self.table.test, self.scoring.source)
+        found = [path for source in sources if source for path in files_behind(source.path)]
+        found += [path for run in self.runs.all_selected for path in run.inputs()]
+        pictures = (sheet.page.source for sheet in self.pages.sheets if sheet.page)
+        return found + [source for source in pictures if isinstance(source, Path)]
+
+    def refresh(self) -> None:
+        """Catch up with what another window, or a command, has done in the store."""
+        self.runs.refresh()
+        self.samples.refresh()
+        self.edits.changed.emit()
 
     def warm_up(self) -> None:
         self.slot(self.workers.files).start(Prepare((OpenTable, Submit)))

@@ -57,6 +57,11 @@ class TrainingTable(QObject):
     def open(self, path: Path) -> None:
         load(self.loading, TableFile(path.absolute()))
 
+    def adopt(self, opened: OpenedTable) -> None:
+        """Train on a labelled table that was read elsewhere."""
+        self.loading.cancel()
+        self._accept(opened)
+
     def reload(self, source: Source) -> None:
         if source == self.source:
             load(self.loading, source)

@@ -11,7 +11,7 @@ from digitpad_engine.api.training import Live, MakeRun, Started, TrainingEvent
 from digitpad_engine.progress import CurvePoint, Progress, TrainingProgress
 from digitpad_engine.runs.run import Run
 
-State = Literal["idle", "running", "paused", "stopping"]
+type State = Literal["idle", "running", "paused", "stopping"]
 
 
 class Training(QObject):

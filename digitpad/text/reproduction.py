@@ -12,7 +12,7 @@ from typing import Literal
 from digitpad_engine.data.source import TableFile
 from digitpad_engine.runs.run import Run
 
-Shell = Literal["sh", "PowerShell", "Command Prompt"]
+type Shell = Literal["sh", "PowerShell", "Command Prompt"]
 
 
 def shells() -> list[Shell]:

@@ -8,7 +8,7 @@ from html import escape
 
 PLAIN_NUMBER = r"-?(0|[1-9]\d{0,14})([.,]\d*[1-9])?"  # which a spreadsheet shows as it was written
 
-Rows = Sequence[Sequence[object]]
+type Rows = Sequence[Sequence[object]]
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> bytes:

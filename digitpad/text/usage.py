@@ -2,7 +2,11 @@
 
 
 def onnx_lines(file: str) -> str:
-    return f"""import numpy as np
+    return f"""import os
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or ONNX Runtime reports to Microsoft
+
+import numpy as np
 import onnxruntime
 
 session = onnxruntime.InferenceSession({file!r})

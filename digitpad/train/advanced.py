@@ -1,6 +1,7 @@
 """The settings behind a recipe, for those who want to change them."""
 
 from functools import partial
+from typing import override
 
 from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import (
@@ -39,6 +40,7 @@ STYLES_TIP = "Also learn from generated digits in styles that MNIST lacks. It ta
 
 
 class _Number(QDoubleSpinBox):
+    @override
     def textFromValue(self, value: float) -> str:
         return (
             f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".") if value % 1 else f"{value:.0f}"

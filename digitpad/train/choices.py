@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import suppress
-from typing import cast
+from typing import cast, override
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent, QStandardItemModel
@@ -77,9 +77,11 @@ class ChoicesForm(QWidget):
         session.device.changed.connect(self._show_devices)
         session.estimates.changed.connect(self._show_estimates)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
+    @override
     def hideEvent(self, event: QHideEvent) -> None:
         self._session.estimates.want([])  # measuring would compete with the canvas
 

@@ -66,6 +66,7 @@ class TrainPage(QWidget):
             failed.connect(self._warn)
         session.runs.combining.failed.connect(self._warn)
         session.samples.unsaved.connect(self._warn)
+        session.device.failed.connect(self._offer_to_find_devices)
         session.training_wanted.connect(self._train_on)
         session.table.loading.finished.connect(self._start_if_wanted)
         for changed in (
@@ -209,6 +210,10 @@ class TrainPage(QWidget):
         self.refit.setEnabled(bool(run and run.record.plan and run.record.plan.settings.validation))
         for action in (self.rename, self.delete):
             action.setEnabled(run is not None and not run.builtin)
+
+    def _offer_to_find_devices(self, error: DigitpadError) -> None:
+        again = ("Try again", self._session.device.find)
+        self.notice.warn(f"The search for a GPU failed. {error}", again)
 
     def _warn(self, error: DigitpadError) -> None:
         if isinstance(error, UnsavedRunError):

@@ -1,6 +1,7 @@
 """The list of runs, headed by the one in training."""
 
 from dataclasses import dataclass
+from typing import override
 
 from PySide6.QtCore import QItemSelectionModel, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
@@ -64,6 +65,7 @@ class RunList(QListWidget):
         self._runs.selection_changed.connect(self._show_selection)
         self._fill()
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # As a menu's shortcut it would act from anywhere on macOS, which ignores its context.
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
@@ -103,9 +105,11 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
+    @override
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, 2 * option.fontMetrics.height() + 12)
 
+    @override
     def paint(
         self,
         painter: QPainter,

@@ -1,5 +1,7 @@
 """One model's ten probabilities."""
 
+from typing import override
+
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -28,9 +30,11 @@ class Bars(QWidget):
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
+    @override
     def minimumSizeHint(self) -> QSize:
         return QSize(140, DIGITS * self.fontMetrics().height())
 
+    @override
     def sizeHint(self) -> QSize:
         return QSize(140, DIGITS * (self.fontMetrics().height() + 3))
 
@@ -66,17 +70,20 @@ class Bars(QWidget):
             self._marked = digit
             self.update()
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit(
             min(DIGITS - 1, max(0, int(event.position().y() * DIGITS / self.height())))
         )
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text() in list("0123456789"):
             self.clicked.emit(int(event.text()))
         else:
             super().keyPressEvent(event)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.current()
         pitch = self.height() / DIGITS

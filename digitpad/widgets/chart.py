@@ -1,5 +1,7 @@
 """A titled pyqtgraph plot in the app's style, which can be saved."""
 
+from typing import override
+
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor
@@ -42,9 +44,11 @@ class Chart(QWidget):
     def read_out(self, x: float | None) -> None:
         raise NotImplementedError
 
+    @override
     def leaveEvent(self, event: QEvent) -> None:
         self.read_out(None)
 
+    @override
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
             self._restyle()

@@ -25,7 +25,7 @@ def confirm(parent: QWidget, action: str, question: str, respond: Callable[[], o
 
 def ask_for_table(parent: QWidget, title: str, start: str = "") -> Path | None:
     kinds = (
-        "Digit tables (*.csv *.tsv *.txt *.npy *.npz *.parquet *.zip *.gz *.bz2 *.xz "
+        "Digit tables (*.csv *.tsv *.txt *.npy *.npz *.parquet *.zip *.gz *.bz2 *.xz *.zst "
         "*ubyte *.jsonl);;All files (*)"
     )
     name, _ = QFileDialog.getOpenFileName(parent, title, start, kinds)

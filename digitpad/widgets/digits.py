@@ -1,5 +1,7 @@
 """Shows 28×28 images with crisp, equal pixels at any screen scale."""
 
+from typing import override
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, qRgb
@@ -46,6 +48,7 @@ class DigitView(QWidget):
         self.image = image
         self.update()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_digit(painter, QRectF(self.rect()), self.image)

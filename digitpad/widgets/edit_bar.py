@@ -1,10 +1,8 @@
 """The line under a gallery whose rows can be relabelled and dropped by key."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from digitpad.state.session import Session
 from digitpad.text import sentences
@@ -12,6 +10,7 @@ from digitpad.widgets.gallery import Gallery
 from digitpad.widgets.job_bar import JobBar
 from digitpad.widgets.notice import Notice
 from digitpad.widgets.parts import ElidedLabel, button, column, command, menu_button, row
+from digitpad.widgets.saving import ask_where_to_save
 from digitpad_engine.analysis.examples import Example
 from digitpad_engine.api.tables import SavedTable
 from digitpad_engine.data.source import Source
@@ -101,9 +100,10 @@ class EditBar(QWidget):
     def _save(self) -> None:
         stem = self._source.path.stem if self._source else "train"
         suggested = f"{stem}{'-edited' * bool(self._gallery.edited)}.csv"
-        name, _ = QFileDialog.getSaveFileName(self, "Save the table", suggested, "CSV (*.csv)")
-        if name and (source := self._run or self._source):
-            self._edits.save(self._fingerprint, source, Path(name))
+        path = ask_where_to_save(self, "Save the table", suggested, "CSV")
+        source = self._run or self._source
+        if path and source:
+            self._edits.save(self._fingerprint, source, path)
 
     def _report(self, saved: SavedTable) -> None:
         if self.isVisible():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import ceil
+from typing import override
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
@@ -20,7 +21,7 @@ from digitpad_engine.data.edits import DROPPED
 PAD = 6
 TEXT_ROLES = (Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleTextRole.value)
 
-Fetch = Callable[[int], Example | None]
+type Fetch = Callable[[int], Example | None]
 
 
 def caption(example: Example) -> tuple[str, str]:
@@ -37,9 +38,11 @@ class _Examples(QAbstractTableModel):
         self.count, self.across = 0, 1
         self.fetch: Fetch = lambda _: None
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return ceil(self.count / self.across)
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return self.across
 
@@ -49,6 +52,7 @@ class _Examples(QAbstractTableModel):
     def example(self, index: Index) -> Example | None:
         return self.fetch(place) if 0 <= (place := self.place(index)) < self.count else None
 
+    @override
     def data(self, index: Index, role: int = TEXT_ROLES[0]) -> str | None:
         example = self.example(index) if role in TEXT_ROLES else None
         return " ".join(caption(example)) if example else None
@@ -118,9 +122,11 @@ class Gallery(QTableView):
         self.setCurrentIndex(self.at(place))
         self.selected.emit(self.example)
 
+    @override
     def sizeHint(self) -> QSize:
         return self.minimumSize()
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.width() - 12  # the scroll bar's coming and going must not change the columns
         across = self._grid[1] if self._grid else max(1, room // self._tile.width())
@@ -137,6 +143,7 @@ class Gallery(QTableView):
         self.verticalHeader().setDefaultSectionSize(height)
         super().resizeEvent(event)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         # With a delegate, each tile would cross between Qt and Python a dozen times.
         colours, across = theme.current(), self._examples.across
@@ -176,6 +183,7 @@ class Gallery(QTableView):
                 painter.drawText(line, CENTRE, text)
                 line.translate(0, self._text_height)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # `activated` would do, but some desktops send it on a single click.
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -187,6 +195,7 @@ class Gallery(QTableView):
         else:
             super().keyPressEvent(event)
 
+    @override
     def keyboardSearch(self, search: str) -> None:
         """Qt's own would read every caption."""
 

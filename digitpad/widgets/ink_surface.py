@@ -1,5 +1,7 @@
 """A surface to write on with a mouse, a pen, a finger or the keyboard."""
 
+from typing import override
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -123,6 +125,7 @@ class InkSurface(QWidget):
             flipped = event.pointerType() == QPointingDevice.PointerType.Eraser
             self._press(event.position(), flipped or event.button() == Qt.MouseButton.RightButton)
 
+    @override
     def event(self, event: QEvent) -> bool:
         if event.type() in POINTER_EVENTS and isinstance(event, QMouseEvent | QTabletEvent):
             self._point(event)
@@ -140,6 +143,7 @@ class InkSurface(QWidget):
             return super().event(event)
         return True
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = ARROWS.get(Qt.Key(event.key()))
         if step is None:
@@ -154,6 +158,7 @@ class InkSurface(QWidget):
         self._extend(self.key_cursor)
         self.update()
 
+    @override
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Shift and self.key_cursor is not None:
             self._lift()

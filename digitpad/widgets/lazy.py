@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import override
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -13,10 +13,8 @@ from digitpad.widgets.parts import column
 
 IDLE_MS = 80
 
-View = TypeVar("View", bound=QWidget)
 
-
-class Lazy(QWidget, Generic[View]):
+class Lazy[View: QWidget](QWidget):
     """Builds a view when it is first seen, and as a rule fills it only while it is in sight."""
 
     def __init__(self, build: Callable[[], View]) -> None:
@@ -48,6 +46,7 @@ class Lazy(QWidget, Generic[View]):
         elif ahead:
             self._soon.start()
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
 

@@ -11,7 +11,7 @@ from digitpad.widgets.focus import keep_tab_stops_together
 from digitpad.widgets.parts import Label, button, command, row, tool_button
 from digitpad_engine.errors import DigitpadError
 
-Remedy = tuple[str, Callable[[], object]]
+type Remedy = tuple[str, Callable[[], object]]
 
 
 class Notice(QFrame):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
+from typing import override
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
@@ -33,8 +34,8 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 ROOT = QModelIndex()
 
-Index = QModelIndex | QPersistentModelIndex
-Item = QWidget | QLayout | None
+type Index = QModelIndex | QPersistentModelIndex
+type Item = QWidget | QLayout | None
 
 
 class Label(QLabel):
@@ -55,9 +56,11 @@ class ElidedLabel(Label):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._text = text
 
+    @override
     def text(self) -> str:
         return self._text
 
+    @override
     def setText(self, text: str) -> None:
         # Its size never depends on its text, and QLabel's own would lay the whole window out again.
         if text != self._text:
@@ -65,9 +68,11 @@ class ElidedLabel(Label):
             self.setAccessibleName(text)
             self.update()
 
+    @override
     def clear(self) -> None:
         self.setText("")
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:

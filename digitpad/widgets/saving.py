@@ -8,11 +8,13 @@ from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from digitpad.state.session import Session
 from digitpad.text.spreadsheet import as_csv
 from digitpad.text.tables import Table
 from digitpad.widgets import theme
 from digitpad.widgets.dialogs import message_box
 from digitpad.widgets.parts import command, tool_button
+from digitpad_engine.data.outputs import check_output
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.files import written_whole
 
@@ -44,18 +46,39 @@ def encoded(image: QImage, kind: str) -> bytes:
     return bytes(buffer.data().data())
 
 
-def save_as(owner: QWidget, suggested: str, kind: str, content: Callable[[], bytes]) -> Path | None:
-    """Ask for a name, and return it if the file was written."""
-    name, _ = QFileDialog.getSaveFileName(owner, "Save", suggested, f"{kind} (*.{kind.lower()})")
+def ask_where_to_save(owner: QWidget, title: str, suggested: str, kind: str) -> Path | None:
+    """Return a name that the user chose and, if it is taken, agreed to replace."""
+    name, _ = QFileDialog.getSaveFileName(owner, title, suggested, f"{kind} (*.{kind.lower()})")
     if not name:
         return None
     try:
-        with written_whole(Path(name)) as file:
-            file.write(content())
+        check_output(Path(name), _session_of(owner).inputs(), overwrite=True)
     except DigitpadError as error:
         message_box(owner, "Not saved", str(error)).open()
         return None
     return Path(name)
+
+
+def _session_of(widget: QWidget) -> Session:
+    while parent := widget.parentWidget():
+        widget = parent
+    session = widget.findChild(Session)
+    assert session
+    return session
+
+
+def save_as(owner: QWidget, suggested: str, kind: str, content: Callable[[], bytes]) -> Path | None:
+    """Ask for a name, and return it if the file was written."""
+    path = ask_where_to_save(owner, "Save", suggested, kind)
+    if not path:
+        return None
+    try:
+        with written_whole(path) as file:
+            file.write(content())
+    except DigitpadError as error:
+        message_box(owner, "Not saved", str(error)).open()
+        return None
+    return path
 
 
 def _button(owner: QWidget, title: str, kind: str, content: Callable[[], bytes]) -> QToolButton:

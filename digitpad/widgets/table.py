@@ -1,5 +1,7 @@
 """A titled table of figures that can be saved."""
 
+from typing import override
+
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
@@ -15,15 +17,19 @@ class _Cells(QAbstractTableModel):
     table = Table([], [])
     heading_size = QSize()
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table.rows)
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.table.headings)
 
+    @override
     def data(self, index: Index, role: int = DISPLAY) -> str | None:
         return cell_text(self.table.rows[index.row()][index.column()]) if role == DISPLAY else None
 
+    @override
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         if role == Qt.ItemDataRole.SizeHintRole:  # or Qt measures hundreds of pixels' headings
             return self.heading_size

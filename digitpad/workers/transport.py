@@ -12,7 +12,7 @@ import weakref
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, override
 
 import numpy as np
 from numpy.lib import format as npy
@@ -25,7 +25,7 @@ LAST = b"!"  # comes before the pickle of an `Ended`, so that a job ends even if
 LARGE = 2**18  # bytes
 HUGE = 2**23  # a mapping keeps its file open, so anything smaller is read and let go
 
-Command = Literal["pause", "resume", "stop"]
+type Command = Literal["pause", "resume", "stop"]
 
 _files: dict[int, str] = {}  # in the window: the file behind each mapped array, by the array's id
 _released: set[str] = set()  # files to remove
@@ -48,6 +48,7 @@ class Ended:
 class _Pickler(pickle.Pickler):
     scratch: str | None
 
+    @override
     def reducer_override(self, value: object) -> Any:
         if id(value) in _files:
             return _borrow, (_files[id(value)],)

@@ -11,17 +11,17 @@ PIXELS = SIDE * SIDE
 DIGITS = 10
 NOT_A_DIGIT = 10  # the label of an eleventh output, which runs trained on styles have
 
-Images = NDArray[np.uint8]  # (..., 28, 28), from 0 (paper) to 255 (ink)
-Labels = NDArray[np.uint8]  # (rows,)
-Rows = NDArray[np.int64]  # positions in a table, from 0
-Hashes = NDArray[np.uint64]  # one for each image
-Probabilities = NDArray[np.float32]  # (..., 10)
-Weights = dict[str, NDArray[np.generic]]
+type Images = NDArray[np.uint8]  # (..., 28, 28), from 0 (paper) to 255 (ink)
+type Labels = NDArray[np.uint8]  # (rows,)
+type Rows = NDArray[np.int64]  # positions in a table, from 0
+type Hashes = NDArray[np.uint64]  # one for each image
+type Probabilities = NDArray[np.float32]  # (..., 10)
+type Weights = dict[str, NDArray[np.generic]]
 
 # The bounds are checked when a stored file is decoded.
-Share = Annotated[float, Meta(ge=0, le=1)]
-Amount = Annotated[float, Meta(ge=0, le=1e12)]
-Count = Annotated[int, Meta(ge=0, le=10**12)]
+type Share = Annotated[float, Meta(ge=0, le=1)]
+type Amount = Annotated[float, Meta(ge=0, le=1e12)]
+type Count = Annotated[int, Meta(ge=0, le=10**12)]
 
 
 def with_prefix(weights: Weights, prefix: str) -> Weights:

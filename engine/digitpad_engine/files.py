@@ -1,17 +1,19 @@
 """Where the shipped files are, and how new ones are written."""
 
+from __future__ import annotations
+
 import os
 import re
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from digitpad_engine.arrays import PIXELS
-from digitpad_engine.errors import DigitpadError, explained, is_held
+from digitpad_engine.errors import explained, is_held
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -25,15 +27,21 @@ ASSETS = _installed if _installed.is_dir() else Path(__file__).parents[2] / "ass
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """Yield a file that takes the place of `path` only once all of it is written."""
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    """Yield a file that takes the place of `path` only once all of it is written.
+
+    A file that is replaced keeps its mode, and a symbolic link goes on pointing at it.
+    """
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
     with explained(f"write {path}"):
         try:
             with draft.open("xb") as file:
+                with suppress(OSError):  # the target may be new, or on a disk without modes
+                    shutil.copymode(target, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            moved(draft, path)
+            moved(draft, target)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -50,33 +58,16 @@ def moved(source: Path, target: Path) -> Path:
     return source.replace(target)
 
 
-def lock_for(path: Path) -> "BaseFileLock":
+def lock_for(path: Path) -> BaseFileLock:
     from filelock import FileLock  # it brings asyncio, which would slow every start
 
     return FileLock(path.with_suffix(".lock"))
 
 
-def check_replaceable(path: Path) -> None:
-    """Refuse to write a CSV file over another kind of file, or over a table of images."""
-    with explained(f"write {path}"):
-        path.absolute().parent.stat()
-        if not path.exists():
-            return
-        with path.open("rb") as file:
-            first = file.readline(10_000)
-    if first and (path.suffix.lower() != ".csv" or first.count(b",") >= PIXELS - 1):
-        raise DigitpadError(
-            f"{path.name} holds something else, so it was left alone. Choose another name."
-        )
-
-
-def files_in(folder: Path, suffixes: tuple[str, ...], limit: int) -> list[Path]:
-    """Return a folder's files of some kinds, with scan2 before scan10, or raise if it has none."""
+def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """Return a folder's files of some kinds, with scan2 before scan10."""
     with explained(f"read {folder}"):
-        found = [each for each in folder.glob("[!.]*") if each.suffix.lower() in suffixes]
-    if not 0 < len(found) <= limit:
-        cause = f"more than {limit:,} pictures, which is the limit" if found else "no pictures"
-        raise DigitpadError(f"{folder} holds {cause}.")
+        found = [path for path in folder.glob("[!.]*") if path.suffix.lower() in suffixes]
     return sorted(
         found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), path.name.lower())
     )

@@ -4,11 +4,9 @@ import threading
 import time
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import cast
 
 from digitpad_engine.arrays import Amount, Share
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -24,10 +22,10 @@ class TrainingProgress(Progress):
     seconds_left: float
 
 
-Working = Generator[Progress, None, Result]
+type Working[Result] = Generator[Progress, None, Result]
 
 
-def within(start: float, end: float, work: Working[Result]) -> Working[Result]:
+def within[Result](start: float, end: float, work: Working[Result]) -> Working[Result]:
     """Report one part of a job as the stretch of the whole from `start` to `end`."""
     while True:
         try:
@@ -37,7 +35,7 @@ def within(start: float, end: float, work: Working[Result]) -> Working[Result]:
         yield Progress(start + (end - start) * progress.fraction)
 
 
-def result_of(work: Working[Result]) -> Result:
+def result_of[Result](work: Working[Result]) -> Result:
     while True:
         try:
             next(work)

@@ -34,7 +34,7 @@ def test_scores_match_scikit_learn(mnist, seed):
         [getattr(each, name) for each in scores.digits]
         for name in ("precision", "recall", "f1", "support")
     ]
-    assert np.allclose(ours, metrics.precision_recall_fscore_support(*pair))
+    assert np.allclose(ours, metrics.precision_recall_fscore_support(*pair, average=None))
     tn, fp = metrics.multilabel_confusion_matrix(*pair)[:, 0].T
     assert [each.specificity for each in scores.digits] == pytest.approx(tn / (tn + fp))
     assert scores.kappa == pytest.approx(metrics.cohen_kappa_score(*pair))

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import numpy as np
 import pytest
@@ -40,6 +41,17 @@ def test_a_name_must_be_a_plain_one(store, name):
         Collection.named(store.home, name)
 
 
+@pytest.mark.parametrize("name", ["मेरे अंक", "Zoe\u0308", "ตัวเลข", "Anna\u2019s 3.B (2)"])
+def test_a_name_may_be_in_any_script(command, store, tmp_path, name):
+    (path := tmp_path / "pen.jsonl").write_text(json.dumps({"label": 1, "strokes": SHAPES[1]}))
+    command("collect", name, path)
+    for form in ("NFC", "NFD"):
+        spelt = unicodedata.normalize(form, name)
+        assert command("collect", spelt, path, "--json")[0]["added"] == 0
+        assert command("inspect", spelt, "--json")[0]["rows"] == 1
+    assert len(store.collections()) == 1
+
+
 @pytest.mark.parametrize(
     ("second", "reason"),
     [
@@ -66,6 +78,8 @@ def test_folders_of_pictures_are_a_table(store, tmp_path, mnist):
     for digit in SHAPES:
         (folder := tmp_path / "photos" / str(digit)).mkdir(parents=True)
         on_paper(ink_of(str(digit)), "navy", "#ddd").save(folder / "a.jpg")
+    (tmp_path / "photos" / "9").mkdir()
+    (tmp_path / "photos" / "9" / "Thumbs.db").touch()
     table = opened(TableFile(tmp_path / "photos"))
     answers = predict(store.find("builtin-cnn"), table.images).argmax(axis=1)
     assert answers.tolist() == table.labels.tolist() == list(SHAPES)

@@ -132,7 +132,7 @@ def test_agreeing_with_the_model_does_not_raise_its_score(train, kaggle, tmp_pat
     assert len(evaluation.predictions.mistakes()) == len(mistakes) - 1
     assert (evaluation.data.relabelled, evaluation.data.dropped) == (len(mistakes) - 1, 1)
     with pytest.raises(DigitpadError, match="never changed"):
-        do(SaveTable(source, source.path, edits.changes, replace=True))
+        do(SaveTable(source, source.path, edits.changes, overwrite=True))
     assert source.path.read_bytes() == before
 
 

@@ -58,16 +58,17 @@ def test_a_format_1_run_is_renamed_and_refitted_from_its_stored_table(runs):
     assert (refit.training_rows, refit.networks) == (120, renamed.record.networks)
 
 
-def test_a_format_1_command_gives_the_weights_that_format_1_did(
+def test_a_format_1_command_follows_the_plan_and_the_split_of_format_1(
     runs, mnist, command, store, tmp_path
 ):
     table = write_table(tmp_path / "train.csv", mnist.images[:120], mnist.labels[:120])
     for old in (runs["CNN quick"], runs["MLP classic"]):
         again = store.find(command("train", table, "--plan", old.id, "--json")[-1]["run"])
         assert np.array_equal(again.validation().rows, old.validation().rows)
-        assert (
-            np.abs(again.validation().probabilities - old.validation().probabilities).max() < 0.05
-        )
+        assert again.record.plan == old.record.plan
+        # Weights differ from one PyTorch and CPU to the next, but how far it learns does not.
+        losses = [run.history()[-1].training_loss for run in (again, old)]
+        assert losses[0] == pytest.approx(losses[1], rel=0.25)
 
 
 def test_a_format_1_run_knows_its_images_in_disguise_by_its_stored_table(
@@ -87,6 +88,6 @@ def test_format_2_runs_collections_and_notes_open_whole(store, mnist, mnist_test
     assert taught.has_seen(mnist.hashes[:31]).nonzero()[0].tolist() == [0, 1, *range(3, 24), 30]
     assert np.abs(folded.training_sketches()[:2] - sketches_of(mnist.images[:2])).max() <= 1
     assert store.notes.edits(folded.record.data.fingerprint) == folded.record.plan.edits
-    assert [each.leaderboard for each in store.notes.submissions().values()] == [0.5]
+    assert [each.leaderboard for each in store.notes.submissions().entries.values()] == [0.5]
     (collection,) = store.collections()
     assert [sample.label for sample in read_samples(collection.path)] == [7, 3]

@@ -6,9 +6,11 @@ import pytest
 from digitpad_engine.arrays import NOT_A_DIGIT
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.ink.drawing import Drawing, Stroke
+from digitpad_engine.ink.pen import read_strokes
 from digitpad_engine.ink.stroke_file import read_drawings
 from digitpad_engine.ink.strokes import smooth_path
 from digitpad_engine.ink.styles import generate
+from digitpad_engine.nets.line_reading import read_strips
 from tests.damage import damaged
 from tests.shapes import SHAPES, drawing_of, side_by_side, write_strokes
 
@@ -179,3 +181,14 @@ def test_any_damage_to_strokes_gives_drawings_or_the_expected_error(read, tmp_pa
         path.write_bytes(data)
         with contextlib.suppress(DigitpadError):
             assert all(len(read(drawing).text) < 6 for drawing, _ in read_drawings(path))
+
+
+def test_a_lone_digit_is_doubted_when_the_model_is_unsure_which_it_is():
+    def torn(images):
+        probabilities = np.zeros((len(images), 10), np.float32)
+        probabilities[:, [1, 7, 4]] = 0.48, 0.42, 0.1
+        return probabilities, np.zeros(len(images), np.float32)
+
+    strokes = drawing_of([[(12, 6), (16, 4), (15, 24)]]).pieces()
+    (number,) = read_strokes(strokes, read_strips, torn).numbers
+    assert (number.text, number.doubtful, number.digits[0].doubtful) == ("1", True, True)

@@ -396,3 +396,20 @@ def test_only_digits_that_are_better_known_upright_are_turned(read, mnist):
         )
     ]
     assert turned == [True, True, False, False]
+
+
+def test_zstandard_tables_open_and_damaged_ones_are_named(kaggle, tmp_path):
+    zstd = pytest.importorskip("compression.zstd")
+    plain, packed, archive = kaggle / "train.csv", tmp_path / "train.csv.zst", tmp_path / "a.zip"
+    packed.write_bytes(zstd.compress(plain.read_bytes()))
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_ZSTANDARD) as file:
+        file.write(plain, "train.csv")
+    wanted = read_table(TableFile(plain)).summary.fingerprint
+    for path in (packed, tmp_path, archive):
+        assert read_table(TableFile(path)).summary.fingerprint == wanted
+    for path in (packed, archive):
+        whole = path.read_bytes()
+        frame = whole.index(b"\x28\xb5\x2f\xfd") + 4
+        path.write_bytes(whole[:frame] + b"\xff" * 9 + whole[frame + 9 :])
+        with pytest.raises(DigitpadError, match="damaged"):
+            read_table(TableFile(path))

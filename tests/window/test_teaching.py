@@ -159,7 +159,7 @@ def test_the_log_takes_a_leaderboard_score(train, command, kaggle, window, store
     cell.setText("soon")
     assert "not a score" in window.log.notice.message.text()
     assert cell.text() == "90.000%"
-    assert [each.leaderboard for each in store.notes.submissions().values()] == [0.9]
+    assert [each.leaderboard for each in store.notes.submissions().entries.values()] == [0.9]
 
 
 def test_the_model_dialog_names_the_file_in_its_lines(window, wait, monkeypatch, tmp_path):

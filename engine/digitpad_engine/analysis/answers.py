@@ -1,5 +1,7 @@
 """From probabilities to an answer in words."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import floor
 
@@ -12,7 +14,7 @@ class Answer:
     confidence: float
 
     @classmethod
-    def of(cls, probabilities: Probabilities) -> "Answer":
+    def of(cls, probabilities: Probabilities) -> Answer:
         return cls(int(probabilities.argmax()), float(probabilities.max()))
 
 

@@ -1,5 +1,7 @@
 """Two models on the same images."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import exp, lgamma, log
 
@@ -18,7 +20,7 @@ class Comparison:
     p_value: float
 
     @classmethod
-    def of(cls, first: Predictions, second: Predictions) -> "Comparison":
+    def of(cls, first: Predictions, second: Predictions) -> Comparison:
         wrong = first.mistakes(), second.mistakes()
         alone = wrong[0][~np.isin(*wrong)], wrong[1][~np.isin(wrong[1], wrong[0])]
         # McNemar's exact test: were the models equal, each such image would be a coin's toss.

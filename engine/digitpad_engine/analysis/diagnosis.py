@@ -11,7 +11,7 @@ from digitpad_engine.plans.recipes import Choices
 from digitpad_engine.plans.settings import Settings
 from digitpad_engine.progress import CurvePoint
 
-Finding = Literal["nothing learnt", "rate too high", "overfitting", "still improving", "fine"]
+type Finding = Literal["nothing learnt", "rate too high", "overfitting", "still improving", "fine"]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """One image from a table, with all that is known about it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from digitpad_engine.arrays import Images, Probabilities
@@ -17,7 +19,7 @@ class Example:
     @classmethod
     def of(
         cls, table: DigitTable, place: int, probabilities: Probabilities | None = None
-    ) -> "Example":
+    ) -> Example:
         label = None if table.labels is None else int(table.labels[place])
         return cls(table.summary.name, int(place) + 1, table.images[place], label, probabilities)
 

@@ -1,5 +1,7 @@
 """The score to expect on a test table, or the reason why nothing honest can be said."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import sqrt
 from typing import Annotated
@@ -15,7 +17,7 @@ from digitpad_engine.arrays import DIGITS, Count, Probabilities, Share
 FEWEST_ROWS = 20  # of validation, once they are weighted to the test table's mix
 LESS_SURE = 0.02  # a fall in mean confidence, beyond chance, that shows another kind of image
 
-Shares = NDArray[np.float64]
+type Shares = NDArray[np.float64]
 _TEN = Meta(min_length=DIGITS, max_length=DIGITS)
 
 
@@ -28,7 +30,7 @@ class Evidence:
     independent: Count  # the rows, counting an image and its copies as one
 
     @classmethod
-    def of(cls, validation: Predictions, independent: int) -> "Evidence":
+    def of(cls, validation: Predictions, independent: int) -> Evidence:
         sure = np.bincount(validation.labels, validation.probabilities.max(axis=1), DIGITS)
         means = (sure / validation.confusion.sum(axis=1).clip(1)).clip(max=1)
         return cls(

@@ -1,5 +1,7 @@
 """A model's answers on labelled images, and the mistakes among them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from digitpad_engine.analysis.examples import Example
 from digitpad_engine.arrays import DIGITS, Images, Labels, Probabilities, Rows
 
-Order = Literal["confidence", "loss", "row"]
+type Order = Literal["confidence", "loss", "row"]
 SUSPECTS = 100
 BELIEVED = 0.95  # a label with this probability or more is no suspect
 DISBELIEVED = 0.2  # one below this is listed, however long the list grows
@@ -43,7 +45,7 @@ class Predictions:
     def accuracy(self) -> float | None:
         return float(self.confusion.trace() / len(self.labels)) if len(self.labels) else None
 
-    def of_rows(self, kept: Rows) -> "Predictions":
+    def of_rows(self, kept: Rows) -> Predictions:
         images, labels, rows = self.images[kept], self.labels[kept], self.rows[kept]
         return Predictions(self.source, images, labels, rows, self.probabilities[kept])
 

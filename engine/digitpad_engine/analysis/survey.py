@@ -1,5 +1,7 @@
 """What a table holds, before any model sees it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,7 +35,7 @@ class Survey:
     disguised: Rows  # every row that has a copy in disguise, with the copies together
     near_copies: int  # rows that repeat an earlier one in disguise
 
-    def sample(self, random: "np.random.Generator") -> Rows:
+    def sample(self, random: np.random.Generator) -> Rows:
         """Return ten lines of ten rows: a line for each digit, and -1 where the rows run out."""
         grid = np.full(DIGITS * DIGITS, -1)
         for group in self.groups:

@@ -11,3 +11,4 @@ from digitpad_engine.runs.run import Run
 class ExportModel(Request[Path]):
     run: Run
     output: Path
+    overwrite: bool = False

@@ -1,12 +1,10 @@
 """What every request has in common."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
-
-Event = TypeVar("Event", covariant=True)
+from typing import ClassVar
 
 
-class Request(Generic[Event]):
+class Request[Event]:
     """Its handler yields `Event`s, with `Progress` between them."""
 
     # Most jobs are cancelled by taking no more of their events. Training has a model to save.

@@ -1,7 +1,10 @@
 """Applying runs to a table. Every request takes account of the images that a run has seen."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from pathlib import Path
+from typing import override
 
 import numpy as np
 
@@ -26,6 +29,7 @@ class SeenTestImagesError(DigitpadError):
     def from_mnist(self) -> bool:
         return bool(self.args[1])
 
+    @override
     def __str__(self) -> str:
         return str(self.args[0])
 
@@ -39,7 +43,7 @@ class Evaluation:
     notes: tuple[str, ...] = ()  # on how the table was read
 
     @classmethod
-    def of_validation(cls, run: Run) -> "Evaluation":
+    def of_validation(cls, run: Run) -> Evaluation:
         predictions, evidence = run.validation(), run.record.evidence
         scores = scores_of(predictions, evidence.independent if evidence else None)
         return cls(predictions, scores, run.record.data)
@@ -86,3 +90,4 @@ class Submit(Request[Submitted]):
     allow_seen: bool = False
     device: DeviceChoice = "auto"
     probabilities: Path | None = None  # a second file, with all ten for each row
+    overwrite: bool = False  # an earlier submission is replaced even without it

@@ -40,7 +40,7 @@ class SaveTable(Request[SavedTable]):
     output: Path
     changes: tuple[Change, ...] = ()
     fingerprint: str | None = None  # of the table that the changes were made to
-    replace: bool = False
+    overwrite: bool = False
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ class Live:
     epoch: float
 
 
-TrainingEvent = Started | Live | CurvePoint | Run
+type TrainingEvent = Started | Live | CurvePoint | Run
 
 
 class MakeRun(Request[TrainingEvent]):

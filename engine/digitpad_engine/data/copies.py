@@ -22,7 +22,7 @@ FEWEST_HITS = 3  # in the sample
 MANY = 0.05  # the share of sure copies from which likely ones count too
 CHUNK = 4_096
 
-Pairs = NDArray[np.int64]  # (2, pairs): a row of the images asked about, and a known row
+type Pairs = NDArray[np.int64]  # (2, pairs): a row of the images asked about, and a known row
 NO_PAIRS = np.empty((2, 0), np.int64)
 
 

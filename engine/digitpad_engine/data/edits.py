@@ -13,7 +13,9 @@ from digitpad_engine.errors import DigitpadError
 
 DROPPED = -1
 
-Change = tuple[Count, Annotated[int, Meta(ge=DROPPED, lt=DIGITS)]]  # a row from 0, and its label
+type Change = tuple[
+    Count, Annotated[int, Meta(ge=DROPPED, lt=DIGITS)]
+]  # a row from 0, and its label
 
 
 @dataclass(frozen=True)

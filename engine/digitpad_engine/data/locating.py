@@ -5,10 +5,11 @@ import gzip
 import lzma
 import os
 import re
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -18,9 +19,9 @@ from digitpad_engine.data.source import Role
 from digitpad_engine.data.table import check_size
 from digitpad_engine.errors import DigitpadError, explained
 
-Entry = Path | zipfile.Path
+type Entry = Path | zipfile.Path
 
-PACKED = r"\.gz|\.bz2|\.xz|\.zip"
+PACKED = r"\.gz|\.bz2|\.xz|\.zst|\.zip"
 TABLE_NAME = re.compile(rf"([^.].*(?:\.(?:csv|tsv|txt|np[yz]|parquet)|idx3.ubyte))({PACKED})?")
 ARRAY_NAME = re.compile(r".*(\.npy|idx\d.(ubyte|int))")
 # The words by which the names of images and of their labels differ.
@@ -35,7 +36,7 @@ UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 ROLE_WORDS: dict[str, Role] = {"train": "train", "test": "test", "t10k": "test"}
 PACKINGS = 3  # Kaggle's deepest is a zip of zips
-DAMAGE = (
+DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     UnicodeError,
     NotImplementedError,
@@ -43,6 +44,12 @@ DAMAGE = (
     zlib.error,
     zipfile.BadZipFile,
 )
+if sys.version_info >= (3, 14):  # GPU hosts, which run this from a clone, have an older Python
+    from compression import zstd
+
+    UNPACKERS[b"\x28\xb5\x2f\xfd"] = zstd.open
+    UNPACKERS[b"\x50\x2a\x4d\x18"] = zstd.open  # pzstd begins with a frame to be skipped
+    DAMAGE += (zstd.ZstdError,)
 
 
 @contextmanager
@@ -57,10 +64,7 @@ def damage_explained(path: Path) -> Iterator[None]:
 def locate(path: Path, role: Role, opened: ExitStack) -> Entry:
     entry: Entry = path
     if path.is_dir():
-        found = _in_folder(path, role)
-        if not found and role == "train":  # a folder's one table is meant, whatever its name
-            found = _tables([each for each in path.iterdir() if each.is_file()])
-        entry = _only(found, path, role)
+        entry = _only(_in_folder(path, role) or _lone_tables(path, role), path, role)
     for _ in range(PACKINGS):
         check_size(entry.name, size_of(entry))
         if not _is_zip(entry):
@@ -108,6 +112,22 @@ def find_companion(path: Path, role: Role) -> Path | None:
         return next((each for each in beside if each != path and each.is_file()), None)
 
 
+def files_behind(path: Path) -> list[Path]:
+    """Return the files, and folders of pictures, that the tables at a path are read from."""
+    folders: list[Path] = []
+    entries: list[Entry] = [path]
+    with suppress(DigitpadError), damage_explained(path):  # reading will say what is wrong
+        if path.is_dir():
+            folders = list(digit_folders(path).values())
+            entries = _candidates(path, "train") + _candidates(path, "test")
+        for table in list(entries):
+            entries += filter(_is_sample_submission, _beside(table))
+            labels = labels_beside(table) if ARRAY_NAME.match(table.name.lower()) else None
+            if labels:
+                entries.append(labels)
+    return folders + [entry for entry in entries if isinstance(entry, Path)]
+
+
 def labels_beside(images: Entry) -> Entry | None:
     """Return the labels that belong to an array of images. Either may have been unpacked."""
 
@@ -125,10 +145,25 @@ def sample_submission(path: Path, role: Role) -> Iterator[IO[bytes] | None]:
     """Open Kaggle's example of a submission, if it lies beside a test table."""
     with damage_explained(path), ExitStack() as opened:
         beside = _beside(locate(path, role, opened))
-        sample = next(
-            (each for each in beside if each.name.lower() == "sample_submission.csv"), None
-        )
+        sample = next(filter(_is_sample_submission, beside), None)
         yield opened.enter_context(sample.open("rb")) if sample else None
+
+
+def _is_sample_submission(entry: Entry) -> bool:
+    return entry.name.lower() == "sample_submission.csv"
+
+
+def _candidates(folder: Path, role: Role) -> list[Entry]:
+    """Return the table that a folder gives for a role, if it gives just one."""
+    found = _in_folder(folder, role) or _lone_tables(folder, role)
+    return found if len(found) == 1 else []
+
+
+def _lone_tables(folder: Path, role: Role) -> list[Entry]:
+    """A folder's one table is meant for training, whatever its name."""
+    if role != "train":
+        return []
+    return _tables([path for path in folder.iterdir() if path.is_file()])
 
 
 def _beside(entry: Entry) -> list[Entry]:

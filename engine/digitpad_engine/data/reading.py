@@ -46,7 +46,6 @@ NOT_TABLES = {
     rb"ARROW1": f"an Arrow or Feather file. {RESAVE}",
     rb"Rar!": "a RAR archive (.rar). Unpack it first",
     rb"7z\xbc\xaf": "a 7-Zip archive (.7z). Unpack it first",
-    rb"\x28\xb5\x2f\xfd": "a Zstandard file (.zst). Unpack it first",
     rb"(?s).{257}ustar": "a tar archive. Unpack it first",
 }
 

@@ -21,8 +21,8 @@ _DOWN, _ACROSS = np.array(
 ).T
 LENGTH = len(_DOWN)
 
-Sketches = NDArray[np.int8]  # (rows, LENGTH), and all zero for a blank image
-Vectors = NDArray[np.float32]
+type Sketches = NDArray[np.int8]  # (rows, LENGTH), and all zero for a blank image
+type Vectors = NDArray[np.float32]
 
 
 def sketches_of(images: Images) -> Sketches:

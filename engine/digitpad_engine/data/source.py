@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from digitpad_engine.files import ASSETS
 
-Role = Literal["train", "test"]  # which table is meant, where a zip or a folder holds several
+type Role = Literal["train", "test"]  # which table is meant, where a zip or a folder holds several
 
 
 class TableFile(Struct, frozen=True, tag="file"):
@@ -31,4 +31,4 @@ class Mnist(Struct, frozen=True, tag="mnist"):
         return ASSETS / "mnist"
 
 
-Source = TableFile | Mnist
+type Source = TableFile | Mnist

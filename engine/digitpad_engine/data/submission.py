@@ -17,6 +17,7 @@ from digitpad_engine.errors import DigitpadError, explained
 from digitpad_engine.files import written_whole
 
 DECIMAL = r"^\d+([.,]\d+([eE]\+?\d\d?)?|[eE]\+\d\d?)$"
+ANSWER = r'"?[\w.-]+"?[,;]"?\d"?\s*'  # a line of a submission
 
 
 @dataclass(frozen=True)
@@ -40,24 +41,16 @@ def form_for(table: DigitTable) -> Form:
     return Form((sample.columns[0], sample.columns[1]), _ids(table, own))
 
 
-def check_destination(path: Path, header: tuple[str, ...]) -> None:
-    """Refuse to replace anything but an earlier file of the same kind, or an empty one."""
-    with explained(f"write {path}"):
-        path.absolute().parent.stat()
-        if not path.exists():
-            return
+def is_submission(path: Path, form: Form) -> bool:
+    """Whether a file holds an earlier submission, and nothing else."""
+    headers = ([name.lower() for name in form.header], ["imageid", "label"])
+    with explained(f"read {path}"):
         if not path.is_file():
-            raise DigitpadError(f"{path} is not a file. Give the submission a file name.")
-        with path.open("rb") as file:
-            head = file.read(1024)
-    first = re.split(rb"[\r\n]", head)[0].decode(errors="replace").lower()
-    words, own = re.findall(r"\w+", first), [name.lower() for name in header]
-    usual = ["imageid", "label"] if len(own) == 2 else own
-    if head and words not in (own, usual):
-        raise DigitpadError(
-            f"{path.name} exists and is not a submission, so it was left alone. "
-            "Choose another name."
-        )
+            return False
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            if re.findall(r"\w+", file.readline(1024).lower()) not in headers:
+                return False
+            return all(re.fullmatch(ANSWER, line) for line in file if line.strip())
 
 
 def _sample(table: DigitTable) -> pd.DataFrame | None:

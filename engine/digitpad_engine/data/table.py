@@ -1,5 +1,7 @@
 """A table of digits in memory."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from dataclasses import dataclass
@@ -18,8 +20,8 @@ MAX_ID = 64  # characters
 MAX_BYTES = 8 * 10**9  # unpacked
 LOPSIDED = 3  # times as many of one digit as of another
 
-Ids = NDArray[np.str_]
-Fingerprint = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it becomes a file's name
+type Ids = NDArray[np.str_]
+type Fingerprint = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it becomes a file's name
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class DigitTable:
     original_labels: Labels | None = None  # if the table was saved with edits
 
     @classmethod
-    def of(cls, name: str, images: Images, labels: Labels | None) -> "DigitTable":
+    def of(cls, name: str, images: Images, labels: Labels | None) -> DigitTable:
         hashes = hash_images(images)
         fingerprint = hashlib.sha256(hashes.tobytes())
         counts = None

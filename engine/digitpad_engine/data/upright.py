@@ -33,8 +33,8 @@ def is_inverted(name: str, images: Images) -> bool:
 
 def inverted(images: Images) -> Images:
     """Make the paper 0, whatever its grey."""
-    paper = np.uint8(np.median(images[:: len(images) // SAMPLE + 1]))
-    shades = np.rint((float(paper) - np.arange(256)).clip(0) * 255 / max(paper, 1))
+    paper = int(np.median(images[:: len(images) // SAMPLE + 1]))
+    shades = np.rint((paper - np.arange(256)).clip(0) * 255 / max(paper, 1))
     return np.asarray(shades.astype(np.uint8)[images])
 
 

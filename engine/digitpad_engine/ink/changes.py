@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Change = Literal["shift", "rotate", "zoom", "thickness", "noise"]
+type Change = Literal["shift", "rotate", "zoom", "thickness", "noise"]
 
 
 @dataclass(frozen=True)

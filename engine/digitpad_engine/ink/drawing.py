@@ -1,7 +1,10 @@
 """What is on the canvas: strokes at full resolution, over an optional image from a table."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +30,8 @@ class Stroke:
     def path(self) -> Points:
         return smooth_path(self.points, (self.size or 1.0) / SAMPLES)
 
-    def __reduce__(self) -> tuple[type["Stroke"], tuple[Points, bool]]:
+    @override
+    def __reduce__(self) -> tuple[type[Stroke], tuple[Points, bool]]:
         return Stroke, (self.points, self.erases)  # the path is too long to send
 
 
@@ -41,7 +45,7 @@ class Drawing:
     def untouched(self) -> bool:
         return not self.strokes and self.base is None
 
-    def extended(self, x: float, y: float) -> "Drawing":
+    def extended(self, x: float, y: float) -> Drawing:
         """Return the drawing with one more point on its last stroke."""
         *earlier, last = self.strokes
         return replace(

@@ -1,5 +1,6 @@
 """Reads what a pen wrote. The strokes part the characters, and the line reader checks them."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from math import log
@@ -22,6 +23,7 @@ from digitpad_engine.ink.segmentation import (
 from digitpad_engine.ink.strips import FRAME, HEIGHT, LineReader, Strip, StripReading
 from digitpad_engine.ink.strokes import Points
 from digitpad_engine.ink.writing import (
+    TRUSTED,
     Box,
     Digit,
     Judge,
@@ -37,7 +39,6 @@ MAX_STROKES = 2_000
 READER = 0.6  # its weight, where the strokes' own score has 1
 UNHEARD = 1e-4
 NO_DIGIT = 0.5  # the chance of that from which a mark is doubted
-TRUSTED = 0.6  # a number of several characters below this confidence is doubtful
 FINE = 3  # a strip is drawn at this many times its size
 
 
@@ -68,6 +69,7 @@ def read_image(image: Images, judge: Judge) -> Writing:
 
 def _lone(digit: Digit, doubt: float) -> Number:
     confidence = float(digit.probabilities.max() * (1 - doubt))
+    digit = replace(digit, doubtful=digit.doubtful or confidence < TRUSTED)
     return Number(str(digit.value), digit.box, confidence, digit.doubtful, (digit,))
 
 
@@ -214,11 +216,7 @@ def _numbers(
             )
             for each in characters
         )
-        doubtful = (
-            left_out
-            or any(each.doubtful for each in digits)
-            or (confidence < TRUSTED and len(kept) > 1)
-        )
+        doubtful = left_out or any(each.doubtful for each in digits) or confidence < TRUSTED
         if digits:
             numbers.append(
                 Number("".join(each.text for each in own), box, confidence, doubtful, tuple(digits))

@@ -4,6 +4,8 @@ Scores are logarithms of likelihoods. They were tuned on numbers that were compo
 even-numbered pen samples.
 """
 
+from __future__ import annotations
+
 from collections import OrderedDict
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +26,7 @@ BEAM = 16
 SPECK = ""  # the text of a mark that is left out
 REMEMBERED = 2_000  # verdicts, so that only the ink near the pen is judged again
 
-_verdicts: OrderedDict[int, "Verdict"] = OrderedDict()
+_verdicts: OrderedDict[int, Verdict] = OrderedDict()
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Piece:
     def outline(self) -> NDArray[np.complex128]:
         return np.asarray(self.points[:: len(self.points) // 60 + 1] @ (1, 1j))
 
-    def gap_to(self, other: "Piece") -> float:
+    def gap_to(self, other: Piece) -> float:
         return float(np.abs(np.subtract.outer(self.outline, other.outline)).min())
 
 

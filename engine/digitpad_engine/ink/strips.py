@@ -12,16 +12,16 @@ FRAME = 4  # pixels along a strip for each answer of the reader; its width is a 
 ALPHABET = "_0123456789.,-/=?"
 FAINTEST = 14  # grey levels: less contrast than this is not stretched, or blank paper would speak
 
-Strip = NDArray[np.float32]  # (HEIGHT, width), 0 for paper and 1 for the darkest ink
-Frames = NDArray[np.float32]  # (frames, characters): probabilities
-Features = NDArray[np.floating]  # (frames, 120): what the text recogniser makes of a strip
+type Strip = NDArray[np.float32]  # (HEIGHT, width), 0 for paper and 1 for the darkest ink
+type Frames = NDArray[np.float32]  # (frames, characters): probabilities
+type Features = NDArray[np.floating]  # (frames, 120): what the text recogniser makes of a strip
 
 
 def stretched(grey: NDArray[np.uint8]) -> Strip:
     """Turn dark writing on light paper into a strip of the same size."""
     darkest, paper = np.partition(grey.ravel(), (3, middle := grey.size * 3 // 5))[[3, middle]]
     contrast = max(float(paper) - float(darkest), FAINTEST)
-    return np.clip((np.float32(paper) - grey) / np.float32(contrast), -1, 1.2)
+    return np.asarray((np.float32(paper) - grey) / np.float32(contrast)).clip(-1, 1.2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,4 +42,4 @@ class Sample:
     owners: Strip  # the centre of the character that each inked pixel belongs to
 
 
-LineReader = Callable[[list[Strip]], list[StripReading]]
+type LineReader = Callable[[list[Strip]], list[StripReading]]

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from digitpad_engine.arrays import SIDE
 
-Points = NDArray[np.float64]  # (count, 2) as x and y, with y downwards
+type Points = NDArray[np.float64]  # (count, 2) as x and y, with y downwards
 
 _CORNER = np.cos(np.radians(75))  # a sharper turn than this is meant, and stays sharp
 

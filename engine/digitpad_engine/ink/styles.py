@@ -18,7 +18,7 @@ POINTS = 140  # along each path
 HURRY = 5  # points: a fast hand cuts corners and loops of about this length
 CHUNK = 256  # images drawn at a time, so that the work fits the cache
 
-Paths = NDArray[np.float64]  # (count, POINTS, 2), about 100 high
+type Paths = NDArray[np.float64]  # (count, POINTS, 2), about 100 high
 
 
 def generate(digits: int, others: int, seed: int) -> tuple[Images, Labels]:

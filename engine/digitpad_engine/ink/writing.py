@@ -1,5 +1,7 @@
 """What was read: digits, the numbers that they make, and the rows that those stand in."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -12,10 +14,11 @@ from digitpad_engine.arrays import Images, Probabilities
 # Gaps, in heights of the digits. These were tuned on the even-numbered handwriting samples.
 SURE_SPACE = 1.05
 LIKELY_SPACE = 0.6  # if the line's other gaps are far narrower
+TRUSTED = 0.6  # a pen's number below this confidence is doubtful
 
-Box = tuple[float, float, float, float]  # left, top, right and bottom
+type Box = tuple[float, float, float, float]  # left, top, right and bottom
 # A judge returns each image's probabilities, and its chance of being no digit.
-Judge = Callable[[Images], tuple[Probabilities, Probabilities]]
+type Judge = Callable[[Images], tuple[Probabilities, Probabilities]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ class Number:
     doubtful: bool
     digits: tuple[Digit, ...]
 
-    def read_as(self, probabilities: Probabilities) -> "Number":
+    def read_as(self, probabilities: Probabilities) -> Number:
         """Return the number with another model's answers for its digits."""
         digits = [
             replace(each, probabilities=own)
@@ -47,7 +50,8 @@ class Number:
         values = (str(digit.value) for digit in digits)
         text = "".join(next(values) if each.isdigit() else each for each in self.text)
         confidence = min(self.confidence, float(probabilities.max(axis=1).prod()))
-        return Number(text, self.box, confidence, self.doubtful or text != self.text, tuple(digits))
+        doubtful = self.doubtful or text != self.text or confidence < TRUSTED
+        return Number(text, self.box, confidence, doubtful, tuple(digits))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,17 +78,17 @@ class Writing:
     def doubtful(self) -> bool:
         return any(number.doubtful for number in self.numbers)
 
-    def changed(self, change: Callable[[Number], Number]) -> "Writing":
+    def changed(self, change: Callable[[Number], Number]) -> Writing:
         return Writing([[cell and change(cell) for cell in row] for row in self.cells])
 
-    def reboxed(self, move: Callable[[Box], Box]) -> "Writing":
+    def reboxed(self, move: Callable[[Box], Box]) -> Writing:
         def moved(number: Number) -> Number:
             digits = tuple(replace(digit, box=move(digit.box)) for digit in number.digits)
             return replace(number, box=move(number.box), digits=digits)
 
         return self.changed(moved)
 
-    def read_as(self, probabilities: Probabilities) -> "Writing":
+    def read_as(self, probabilities: Probabilities) -> Writing:
         ends = np.cumsum([len(number.digits) for number in self.numbers])
         parts = iter(np.split(probabilities, ends[:-1]))
         return self.changed(lambda number: number.read_as(next(parts)))

@@ -8,7 +8,7 @@ from functools import singledispatch
 from importlib import import_module
 from typing import Any, cast
 
-from digitpad_engine.api.request import Event, Prepare, Request
+from digitpad_engine.api.request import Prepare, Request
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.progress import Control, Progress
 from digitpad_engine.runs.store import Store
@@ -24,7 +24,7 @@ class Context:
     control: Control
 
 
-def perform(
+def perform[Event](
     request: Request[Event], store: Store, control: Control | None = None
 ) -> Iterator[Event | Progress]:
     _load(type(request))
@@ -35,7 +35,7 @@ def perform(
             yield next(events)
 
 
-def outcome(request: Request[Event], store: Store) -> Event:
+def outcome[Event](request: Request[Event], store: Store) -> Event:
     """Do a job to its end, and return its last event."""
     *_, last = perform(request, store)
     return cast(Event, last)

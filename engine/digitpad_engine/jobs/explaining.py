@@ -1,5 +1,7 @@
 """Jobs that say why a run gave its answer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil
@@ -55,7 +57,7 @@ def inspect_unit(request: InspectUnit, context: Context) -> Iterator[UnitView]:
 
 
 @lru_cache(maxsize=2)
-def _excitement(index: "_Index", run: Run, block: Block) -> NDArray[np.float16]:
+def _excitement(index: _Index, run: Run, block: Block) -> NDArray[np.float16]:
     return insight.excitement(network_of(run), block, index.table.images[index.rows[:EXCITING]])
 
 

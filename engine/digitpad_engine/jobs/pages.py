@@ -37,7 +37,9 @@ def list_pages(request: ListPages, context: Context) -> Iterator[Page | Unreadab
         sources: list[Path | bytes] = [given]
         if isinstance(given, Path) and given.is_dir():
             try:
-                sources = [*files_in(given, SUFFIXES, MAX_PAGES)]
+                sources = [*_pictures_in(given, MAX_PAGES)]
+                if not sources:
+                    raise DigitpadError(f"{given} holds no pictures.")
             except DigitpadError as error:
                 sources = []
                 yield Unreadable(Page(given), str(error))
@@ -76,8 +78,7 @@ def read_digit_folders(
     files = [
         (digit, path)
         for digit, folder in digit_folders(request.folder).items()
-        if next(folder.glob("[!.]*"), None)
-        for path in files_in(folder, SUFFIXES, MAX_ROWS // DIGITS)
+        for path in _pictures_in(folder, MAX_ROWS // DIGITS)
     ]
     if not files:
         raise DigitpadError(f"The digits' folders in {request.folder} hold no pictures.")
@@ -88,3 +89,10 @@ def read_digit_folders(
         if place % 20 == 0:
             yield Progress(place / len(files))
     yield DigitTable.of(request.folder.name, images, np.array([n for n, _ in files], np.uint8))
+
+
+def _pictures_in(folder: Path, limit: int) -> list[Path]:
+    pictures = files_in(folder, SUFFIXES)
+    if len(pictures) > limit:
+        raise DigitpadError(f"{folder} holds more than {limit:,} pictures, which is the limit.")
+    return pictures

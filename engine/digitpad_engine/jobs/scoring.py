@@ -22,6 +22,8 @@ from digitpad_engine.api.scoring import (
     Submitted,
 )
 from digitpad_engine.arrays import DIGITS, Images, Probabilities
+from digitpad_engine.data.locating import files_behind
+from digitpad_engine.data.outputs import check_output
 from digitpad_engine.data.reading import MNIST
 from digitpad_engine.data.source import Mnist
 from digitpad_engine.data.table import DigitTable
@@ -87,11 +89,12 @@ def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
     )
     table = yield from within(0, READING, opened(store, request.test))
     form, notes = submission.form_for(table), _notes(store, run, table)
-    submission.check_destination(output, form.header)
+    inputs = [*files_behind(request.test.path), *run.inputs()]
+    check_output(output, inputs, request.overwrite or submission.is_submission(output, form))
     if also := request.probabilities:
         if also.resolve() == output.resolve():
             raise DigitpadError("The probabilities need a file of their own.")
-        submission.check_destination(also, form.wide_header)
+        check_output(also, inputs, request.overwrite)
     table = as_trained(store, run, table)
     seen = yield from within(READING, READING + GUARDING, seen_rows(store, run, table))
     rows, count = table.summary.rows, int(seen.rows.sum())

@@ -1,6 +1,5 @@
 """Jobs that open data."""
 
-import os
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,7 +20,8 @@ from digitpad_engine.api.tables import (
 )
 from digitpad_engine.data.copies import copies_within
 from digitpad_engine.data.edits import DROPPED, Edits, Originals
-from digitpad_engine.data.locating import find_companion
+from digitpad_engine.data.locating import files_behind, find_companion
+from digitpad_engine.data.outputs import check_output
 from digitpad_engine.data.reading import read_table
 from digitpad_engine.data.source import Mnist, TableFile
 from digitpad_engine.data.table import DigitTable
@@ -56,11 +56,8 @@ def open_table(request: OpenTable, context: Context) -> Iterator[Progress | Open
 @handler.register
 def save_table(request: SaveTable, context: Context) -> Iterator[Progress | SavedTable]:
     store, source, output = context.store, request.source, request.output.absolute()
-    own = source.record.source if isinstance(source, Run) else source
-    if os.path.exists(output) and own and os.path.exists(own.path) and output.samefile(own.path):
-        raise DigitpadError(f"{output.name} is the table itself, which is never changed.")
-    if os.path.lexists(output) and not request.replace:
-        raise DigitpadError(f"{output.name} exists already. Choose another name.")
+    inputs = source.inputs() if isinstance(source, Run) else files_behind(source.path)
+    check_output(output, inputs, request.overwrite)
     if isinstance(source, Run):
         table = store.notes.with_originals(store.table_of(source))
     else:

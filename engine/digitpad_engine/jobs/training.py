@@ -36,7 +36,7 @@ from digitpad_engine.runs.run import Run
 
 MIN_ROWS = 10
 
-Event = Progress | TrainingEvent
+type Event = Progress | TrainingEvent
 
 
 @handler.register
@@ -161,7 +161,9 @@ def _make_run(
                             yield Live(live, event.epoch)
                     case training.Outcome():
                         recorder.note(fold, trained, held_out, event)
-                        if not event.final:
+                        # A later fold is worth keeping only whole, and the last one ends the run.
+                        is_due = fold < settings.folds - 1 if event.final else fold == 0
+                        if is_due:
                             draft.keep(*recorder.described(copies, final=False))
                             store.keep_table(table)
                     case TrainingProgress():

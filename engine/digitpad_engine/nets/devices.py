@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import get_args
 
 import torch
 
@@ -33,6 +34,8 @@ def cuda_obstacle() -> str | None:
 
 
 def choose(choice: DeviceChoice) -> torch.device:
+    if choice not in get_args(DeviceChoice):
+        raise DigitpadError(f"The device must be 'auto', 'cpu' or 'cuda', not {choice!r}.")
     if choice == "cpu":
         return CPU
     obstacle = cuda_obstacle()

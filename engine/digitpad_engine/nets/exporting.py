@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from typing import override
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +20,7 @@ class _Whole(nn.Module):
         super().__init__()
         self.network = network
 
+    @override
     def forward(self, pixels: Tensor) -> Tensor:
         return calibrated(self.network, self.network(as_ink(pixels)))
 

@@ -5,6 +5,7 @@ lacks in turn: points, borders, and digits that it would take for letters.
 """
 
 from collections.abc import Sequence
+from typing import override
 
 import numpy as np
 import torch
@@ -43,6 +44,7 @@ class _Head(nn.Module):
         pairs: Tensor = self.characters(columns.mT)
         return pairs.reshape(len(features), -1, len(ALPHABET))
 
+    @override
     def forward(self, features: Tensor) -> Tensor:
         return functional.softmax(self.logits(features[None])[0], 1)
 

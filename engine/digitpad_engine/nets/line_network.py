@@ -1,5 +1,7 @@
 """The line reader's network: characters along a strip, and the ink that belongs to each."""
 
+from typing import override
+
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -37,6 +39,7 @@ class LineNetwork(nn.Module):
         self.local = nn.Conv2d(80, 48, 1)
         self.pixels = nn.Conv2d(48, 2 * FRAME**2, 1)
 
+    @override
     def forward(self, strips: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Map (n, 1, 32, w) to logits (n, w / 4, characters), and ink and offsets (n, 32, w)."""
         parts = self.parts(self.strokes(strips))  # (n, 80, 8, w / 4)

@@ -1,6 +1,7 @@
 """Sets an ensemble's CNNs side by side in one network, as a few images cost by the layer."""
 
 from copy import deepcopy
+from typing import override
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +21,7 @@ class Merged(Classifier):
         self.sharpness = ensemble.sharpness
         move(self.eval(), CPU, torch.channels_last)
 
+    @override
     def forward(self, ink: Tensor) -> Tensor:
         logits: Tensor = self.layers(ink)
         return logits

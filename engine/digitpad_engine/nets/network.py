@@ -1,8 +1,11 @@
 """Builds the torch module that an architecture describes."""
 
+from __future__ import annotations
+
 import warnings
 from itertools import pairwise
 from math import log
+from typing import override
 
 import torch
 from torch import Tensor, nn
@@ -36,10 +39,11 @@ class Network(Classifier):
             nn.Sequential(*map(_module, steps)) for _ in range(architecture.members)
         )
 
+    @override
     def forward(self, ink: Tensor) -> Tensor:
         return torch.stack([member(ink) for member in self.members]).float().mean(0)
 
-    def place(self, device: torch.device) -> "Network":
+    def place(self, device: torch.device) -> Network:
         # Convolutions are fastest with channels last, on CPUs and on tensor cores alike.
         move(self, device, torch.channels_last)
         return self
@@ -58,6 +62,7 @@ class Average(Classifier):
         super().__init__()
         self.parts, self.shares = nn.ModuleList(parts), shares
 
+    @override
     def forward(self, ink: Tensor) -> Tensor:
         logs = [
             (part(ink)[:, :DIGITS] * part.sharpness).log_softmax(1) + log(share)
@@ -91,6 +96,7 @@ def as_ink(images: Tensor) -> Tensor:
 
 
 class _Convolution(nn.Conv2d):
+    @override
     def forward(self, input: Tensor) -> Tensor:
         is_dense = input.shape[2:] == self.kernel_size and self.padding == (0, 0)
         if not (is_dense and self.training and input.is_cpu):

@@ -12,7 +12,7 @@ from torch.optim.adam import adam
 
 from digitpad_engine.plans.plan import Method
 
-Update = Callable[[Tensor], None]
+type Update = Callable[[Tensor], None]
 
 MUON_MOMENTUM = 0.75
 MUON_ITERATIONS = 3
@@ -96,7 +96,7 @@ class Muon:
         torch._foreach_copy_(self._unpadded(self.gradients), gradients)
         self.momentum.lerp_(self.gradients, 1 - MUON_MOMENTUM)
         step = self.gradients.lerp(self.momentum, MUON_MOMENTUM)
-        step = functional.normalize(step, dim=(1, 2)).to(self.matrix_type)  # type: ignore[arg-type]
+        step = functional.normalize(step, dim=(1, 2)).to(self.matrix_type)
         for _ in range(MUON_ITERATIONS):  # Newton-Schulz, with the authors' coefficients
             gram = step @ step.mT
             polynomial = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)

@@ -1,5 +1,7 @@
 """Cuts a region out of a picture as dark writing on light paper."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 
 import cv2
@@ -31,7 +33,7 @@ class Crop:
         how = cv2.INTER_AREA if len(grey) > 1.25 * height else cv2.INTER_CUBIC
         return stretched(np.asarray(cv2.resize(grey, size, interpolation=how)))
 
-    def part(self, box: Box) -> "Crop":
+    def part(self, box: Box) -> Crop:
         """Cut a box out. Where it reaches past the edges, paper is added."""
         left, top, right, bottom = map(round, box)
         height, width = self.grey.shape
@@ -43,7 +45,7 @@ class Crop:
             grey = np.pad(grey, (rims[:2], rims[2:]), constant_values=paper)
         return Crop(grey, self.origin + complex(left, top) * self.step, self.step)
 
-    def unstacked(self) -> list["Crop"]:
+    def unstacked(self) -> list[Crop]:
         """Part a column of digits, which the detector takes for a line of upright text."""
         height, width = self.grey.shape
         bands = self.bands(0.25 * width) if height >= 1.8 * width else []

@@ -21,6 +21,7 @@ MAX_PIXELS = 64_000_000
 MAX_PAGES = 10_000
 LONGEST_SIDE = 2_000  # a larger picture is reduced to this, or a long strip to as many pixels
 PDF_DPI = 200
+PDF_HEAD = 1_024  # bytes, within which readers look for a PDF's mark
 # The decoders report damage in all of these ways.
 DAMAGE = (
     OSError,
@@ -55,6 +56,7 @@ def decode_page(source: Path | bytes, page: int = 0) -> tuple[tuple[int, int], N
     with _opened(source) as (_, file):
         if _is_pdf(file):
             with closing(pypdfium2.PdfDocument(file)) as document:
+                document.init_forms()  # or filled fields are left blank
                 sheet = document[page]
                 scale = min(PDF_DPI / 72, LONGEST_SIDE / max(sheet.get_size()))
                 return _decode(sheet.render(scale).to_pil())
@@ -65,9 +67,18 @@ def decode_page(source: Path | bytes, page: int = 0) -> tuple[tuple[int, int], N
 
 
 def _is_pdf(file: IO[bytes]) -> bool:
-    head = file.read(5)
+    """A PDF may begin with some clutter, but a picture's metadata may also mention one."""
+    head = file.read(PDF_HEAD)
     file.seek(0)
-    return head == b"%PDF-"
+    if b"%PDF-" not in head:
+        return False
+    try:
+        Image.open(file, formats=FORMATS)
+    except UnidentifiedImageError:
+        return True
+    finally:
+        file.seek(0)
+    return False
 
 
 @contextmanager

@@ -78,4 +78,5 @@ def _is_frame(mark: NDArray[np.bool_]) -> bool:
     """Whether a mark runs straight along three sides of its box, as the edge of a sheet does."""
     rim = min(mark.shape) // 8 + 1
     sides = (mark[:rim], mark[-rim:], mark.T[:rim], mark.T[-rim:])
-    return min(mark.shape) > 30 and sum(side.any(axis=0).mean() > 0.9 for side in sides) >= 3
+    straight = sum(bool(side.any(axis=0).mean() > 0.9) for side in sides)
+    return min(mark.shape) > 30 and straight >= 3

@@ -3,6 +3,7 @@
 They are opened from the files that its wheel holds, so nothing can be downloaded.
 """
 
+import os
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -19,9 +20,10 @@ from digitpad_engine.ink.strips import Features, Frames, Strip
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 HEAD = ASSETS / "line-reader" / "head.onnx"
 FEATURES = b"p2o.pd_op.transpose.8.0"  # what the recogniser's last layer takes
+MAX_THREADS = 6
 LINE_HEIGHT, STRIDE = 48, 8  # pixels, the second for each frame
 
-Pixels = NDArray[np.uint8]
+type Pixels = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,10 +92,12 @@ def _bundled(model: str) -> bytes:
 
 
 def _cores() -> int:
-    return min(psutil.cpu_count(logical=False) or 1, 6)
+    allowed = os.process_cpu_count() or 1
+    return min(psutil.cpu_count(logical=False) or 1, allowed, MAX_THREADS)
 
 
 def _session(model: bytes, threads: int) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # a program that uses Digitpad may have loaded it first
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = threads

@@ -1,5 +1,7 @@
 """Finds the stretches of writing on a page, and how far the page is tilted."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 
 import cv2
@@ -29,7 +31,7 @@ class Region:
     angle: float = 0.0  # degrees, clockwise
 
     @classmethod
-    def of(cls, box: Box) -> "Region":
+    def of(cls, box: Box) -> Region:
         left, top, right, bottom = box
         return cls((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
 
@@ -38,13 +40,13 @@ class Region:
         across, down = self.width / 2, self.height / 2
         return self.x - across, self.y - down, self.x + across, self.y + down
 
-    def continues(self, before: "Region") -> bool:
+    def continues(self, before: Region) -> bool:
         low, high = sorted((self.height, before.height))
         is_level = abs(self.y - before.y) < 0.2 * low and high < 1.4 * low
         is_line = min(self.width, before.width) > low
         return is_level and is_line and before.box[2] - self.box[0] > 0.1 * low
 
-    def lies_in(self, other: "Region") -> bool:
+    def lies_in(self, other: Region) -> bool:
         return abs(self.x - other.x) < other.width / 2 and abs(self.y - other.y) < other.height / 2
 
 

@@ -10,7 +10,7 @@ from digitpad_engine.pages.ocr import Pixels
 
 FAINTEST = 12  # grey levels
 
-Grid = list[list[int | None]]
+type Grid = list[list[int | None]]
 
 
 def with_empty_lines(grid: Grid, boxes: list[Box], level: Pixels) -> Grid:

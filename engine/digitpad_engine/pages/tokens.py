@@ -1,5 +1,7 @@
 """Parts a stretch of writing into its numbers, leaving out its words."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -26,7 +28,7 @@ class Look:
     characters: list[Character]  # of the likeliest text
 
     @classmethod
-    def of(cls, crop: Crop, reading: StripReading) -> "Look":
+    def of(cls, crop: Crop, reading: StripReading) -> Look:
         text = best(opinion := opinion_of(reading.frames))
         return cls(crop, reading, opinion, characters_of(reading, text, crop.grey) if text else [])
 

@@ -28,8 +28,8 @@ FORMS = {
     r"^0\d": -1.0,
 }
 
-Opinion = dict[str, float]  # the probability of each text
-Votes = list[tuple[float, Opinion]]  # each with its weight
+type Opinion = dict[str, float]  # the probability of each text
+type Votes = list[tuple[float, Opinion]]  # each with its weight
 
 
 def best(opinion: Opinion) -> str:

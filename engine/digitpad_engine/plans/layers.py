@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["conv", "dense", "norm", "relu", "sigmoid", "pool", "dropout", "flatten"]
+type Kind = Literal["conv", "dense", "norm", "relu", "sigmoid", "pool", "dropout", "flatten"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Architecture:
     members: int = 1  # an ensemble averages several networks of this shape
 
 
-Layers = tuple[Layer, ...]
+type Layers = tuple[Layer, ...]
 _ACTIVATE = (Layer("norm"), Layer("relu"))
 
 

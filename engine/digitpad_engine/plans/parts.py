@@ -35,7 +35,7 @@ def parted(architectures: Sequence[Architecture], weights: Weights) -> list[Part
         own = {
             name: array for owner, slash, name, array in named if owner + slash == _prefix(place)
         }
-        share = float(np.sum(own.pop(SHARE, 1)))
+        share = float(np.asarray(own.pop(SHARE, 1), float).sum())
         parts.append(Part(architecture, own, share))
     return parts
 

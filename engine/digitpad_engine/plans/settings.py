@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from digitpad_engine.data.table import MAX_ROWS
 from digitpad_engine.errors import DigitpadError
 
+# Typer and `get_args` cannot see through a `type` statement.
 Model = Literal["cnn", "mlp"]
 RecipeName = Literal["quick", "standard", "best", "classic"]
 DeviceChoice = Literal["auto", "cpu", "cuda"]

@@ -25,7 +25,7 @@ WORDS = {
     "flatten": ("Flatten", "Lays the values out in one row for the dense layers."),
 }
 
-Shape = tuple[int, ...]  # (channels, height, width), or (units,) once flat
+type Shape = tuple[int, ...]  # (channels, height, width), or (units,) once flat
 
 
 @dataclass(frozen=True)

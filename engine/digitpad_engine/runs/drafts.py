@@ -1,11 +1,14 @@
 """A run in the making. If its process dies, the last version saved becomes an ordinary run."""
 
+from __future__ import annotations
+
 import os
 import secrets
 import shutil
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
+from typing import override
 
 from safetensors.numpy import save
 
@@ -22,6 +25,7 @@ class UnsavedRunError(DigitpadError):
     def __init__(self, reason: str, name: str, record: Record, contents: Contents) -> None:
         super().__init__(reason, name, record, contents)
 
+    @override
     def __str__(self) -> str:
         return str(self.args[0])
 
@@ -38,7 +42,7 @@ class Draft:
         self._versions: list[Run] = []
         self._shown = 0
 
-    def __enter__(self) -> "Draft":
+    def __enter__(self) -> Draft:
         with explained(f"save runs in {self._runs}"):
             self._runs.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()

@@ -4,7 +4,7 @@ from typing import Any
 
 FORMAT = 2
 
-Fields = dict[str, Any]
+type Fields = dict[str, Any]
 
 # How format 1's recipes trained. These describe stored runs, and so must never change.
 _MODERN = {

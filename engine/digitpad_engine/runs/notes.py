@@ -1,10 +1,12 @@
 """The store's small JSON files: the log of submissions, and edits to tables."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 
@@ -12,10 +14,8 @@ from digitpad_engine.arrays import Share
 from digitpad_engine.data.edits import Edits, Originals
 from digitpad_engine.data.table import DigitTable
 from digitpad_engine.errors import DigitpadError, explained
-from digitpad_engine.files import written_whole
+from digitpad_engine.files import lock_for, written_whole
 from digitpad_engine.runs.record import as_json
-
-Note = TypeVar("Note")
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,31 @@ class Submission:
     expected_accuracy: Share | None
     leaderboard: Share | None = None
 
+    def __post_init__(self) -> None:
+        datetime.fromisoformat(self.created).astimezone()  # so that damage shows on reading
+
+
+@dataclass(frozen=True)
+class SubmissionLog:
+    entries: dict[str, Submission]  # by their keys, the newest first
+    problems: list[str]  # a message for each entry that does not open
+
 
 @dataclass(frozen=True)
 class Notes:
     home: Path
 
-    def submissions(self) -> dict[str, Submission]:
-        """Return the log by each entry's key, the newest first."""
-        paths = sorted(self.home.glob("submissions/[!.]*.json"), reverse=True)
-        entries = {path.stem: self._read("submissions", path.stem, Submission) for path in paths}
-        return {key: entry for key, entry in entries.items() if entry}
+    def submissions(self) -> SubmissionLog:
+        log = SubmissionLog({}, [])
+        for path in sorted(self.home.glob("submissions/[!.]*.json"), reverse=True):
+            try:
+                entry = self._read("submissions", path.stem, Submission)
+            except DigitpadError as error:
+                log.problems.append(str(error))
+            else:
+                if entry:
+                    log.entries[path.stem] = entry
+        return log
 
     def log(self, entry: Submission) -> None:
         key = f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}"
@@ -52,13 +67,23 @@ class Notes:
             raise DigitpadError(f"{score!r} is not a score, such as 0.9921 or 99.21%.") from None
         if value is not None and (value > 1 or "%" in score):
             value = round(value / 100, 10)
-        self._write("submissions", key, replace(self.submissions()[key], leaderboard=value))
+        entry = self._read("submissions", key, Submission)
+        if not entry:
+            raise DigitpadError("That submission is no longer in the log.")
+        self._write("submissions", key, replace(entry, leaderboard=value))
 
     def edits(self, fingerprint: str) -> Edits:
         return self._read("edits", fingerprint, Edits) or Edits(fingerprint, ())
 
-    def keep_edits(self, edits: Edits) -> None:
-        self._write("edits", edits.fingerprint, edits)
+    @contextmanager
+    def editing(self, fingerprint: str) -> Iterator[dict[int, int]]:
+        """Yield a table's edited labels by row, to be changed. Other windows wait meanwhile."""
+        with explained(f"write in {self.home}"):
+            (self.home / "edits").mkdir(parents=True, exist_ok=True)
+            with lock_for(self.home / "edits" / fingerprint):
+                labels = dict(self.edits(fingerprint).changes)
+                yield labels
+                self._write("edits", fingerprint, Edits(fingerprint, tuple(sorted(labels.items()))))
 
     def keep_originals(self, originals: Originals) -> None:
         self._write("originals", originals.labels.fingerprint, originals)
@@ -72,7 +97,7 @@ class Notes:
         labels = known.labels.applied(table.labels).view("uint8")
         return replace(table, summary=summary, original_labels=labels)
 
-    def _read(self, folder: str, key: str, kind: type[Note]) -> Note | None:
+    def _read[Note](self, folder: str, key: str, kind: type[Note]) -> Note | None:
         path = self.home / folder / f"{key}.json"
         try:
             with explained(f"read {path}"):

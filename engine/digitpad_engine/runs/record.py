@@ -21,7 +21,7 @@ from digitpad_engine.runs.migrations import FORMAT, migrated
 
 MAX_NETWORKS = 32
 
-Origin = Literal["trained", "refitted", "taught", "combined"]
+type Origin = Literal["trained", "refitted", "taught", "combined"]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A run: one trained model, as a folder of JSON and safetensors files."""
 
+from __future__ import annotations
+
 import stat
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
@@ -19,6 +21,7 @@ from digitpad_engine.analysis.diagnosis import Diagnosis, diagnose
 from digitpad_engine.analysis.expectation import Evidence
 from digitpad_engine.analysis.predictions import Predictions
 from digitpad_engine.arrays import DIGITS, SIDE, Hashes, Weights, with_prefix
+from digitpad_engine.data.locating import files_behind
 from digitpad_engine.data.sketches import LENGTH, Sketches
 from digitpad_engine.errors import DigitpadError, explained
 from digitpad_engine.files import ASSETS, moved, written_whole
@@ -55,7 +58,7 @@ class Run:
     stage: int | None = None
 
     @classmethod
-    def open(cls, folder: Path) -> "Run":
+    def open(cls, folder: Path) -> Run:
         with _reading(folder, "run.json") as path:
             return cls(folder.absolute(), decode(path.read_bytes()))
 
@@ -67,6 +70,13 @@ class Run:
     def builtin(self) -> bool:
         return self.folder.parent == BUILTIN_RUNS
 
+    def inputs(self) -> list[Path]:
+        """Return its own folder, and the files that it learnt from."""
+        record = self.record
+        sources = (record.source, record.lesson.source if record.lesson else None)
+        tables = [path for source in sources if source for path in files_behind(source.path)]
+        return [self.folder, *tables]
+
     def check_files(self) -> None:
         """Find a missing or cut-off file without reading it."""
         for name in ("weights", "validation", "trained-on"):
@@ -77,7 +87,7 @@ class Run:
     def is_live(self) -> bool:
         return self.stage is not None and self.stage < 0
 
-    def at(self, stage: int | None) -> "Run":
+    def at(self, stage: int | None) -> Run:
         """Return the run as it was at a snapshot. Of several folds, that is the first."""
         if stage is None:
             return self
@@ -156,7 +166,7 @@ class Run:
     def has_seen(self, hashes: Hashes) -> NDArray[np.bool_]:
         return np.isin(hashes, self.training_hashes())
 
-    def renamed(self, name: str) -> "Run":
+    def renamed(self, name: str) -> Run:
         if not (name := " ".join(name.split())):
             raise DigitpadError("A run's name cannot be empty.")
         run = Run(self.folder, replace(self.record, name=name))

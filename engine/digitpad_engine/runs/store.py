@@ -1,5 +1,7 @@
 """The user's runs on disk, with a copy of each table that they were trained on."""
 
+from __future__ import annotations
+
 import gzip
 import os
 import shutil
@@ -38,7 +40,7 @@ class Store:
     home: Path
 
     @classmethod
-    def default(cls) -> "Store":
+    def default(cls) -> Store:
         if home := os.environ.get("DIGITPAD_HOME"):
             return cls(Path(home).expanduser().absolute())
         return cls(user_data_path("digitpad", appauthor=False))

@@ -13,8 +13,10 @@ from digitpad_engine.errors import DigitpadError
 OVERSHOOT = 0.3  # of the whole range: a bicubic turn or zoom rings past paper and ink
 DIM = 128  # a table that never reaches this grey was scaled to another maximum
 
-Numbers = NDArray[Any]
-Refuse = Callable[[int, int, str], NoReturn]  # takes a row, a column of the numbers, and the rule
+type Numbers = NDArray[Any]
+type Refuse = Callable[
+    [int, int, str], NoReturn
+]  # takes a row, a column of the numbers, and the rule
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from digitpad_engine.ink.styles import written
 from digitpad_engine.pages.synthetic.glyphs import LETTER_GLYPHS, RUNNING_GLYPHS, SIGN_GLYPHS
 from digitpad_engine.pages.synthetic.thinning import centre_lines
 
-Stock = dict[str, list[Points]]
+type Stock = dict[str, list[Points]]
 
 
 def handwritten(random: Generator, count: int) -> Stock:

@@ -19,7 +19,7 @@ WIDTHS = (32, 48, 64, 64, 80, 96, 96, 128, 160, 224)
 BATCH = 4_096  # pixels along all its strips
 FINE = 3  # ink is laid down at this many times the strip's size
 
-Shades = NDArray[np.float32]
+type Shades = NDArray[np.float32]
 
 
 def batches(mnist: DigitTable, forms: int = 8_000) -> Iterator[list[Sample]]:
