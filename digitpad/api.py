@@ -66,13 +66,13 @@ def read(path: str | os.PathLike[str]) -> list[Page]:
     for event in perform(ReadFiles((Path(path),)), Store.default()):
         if isinstance(event, Progress):
             continue
-        place = (Path(str(event.page.source)), event.page.index + 1)
+        file, number = Path(str(event.page.source)), event.page.index + 1
         if isinstance(event, Unreadable):
-            pages.append(Page(*place, "", [], [], [], doubtful=True, error=event.error))
+            pages.append(Page(file, number, "", [], [], [], doubtful=True, error=event.error))
         else:
             found = event.writing
             contents = (found.text, found.rows, found.numbers, found.digits, found.doubtful)
-            pages.append(Page(*place, *contents))
+            pages.append(Page(file, number, *contents))
     if pages and all(page.error for page in pages):
         raise DigitpadError(pages[0].error)
     return pages

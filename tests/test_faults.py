@@ -12,7 +12,6 @@ import pytest
 
 from digitpad_engine.api.scoring import Evaluation
 from digitpad_engine.errors import DigitpadError
-from digitpad_engine.runs.run import Run
 from tests.damage import damaged
 from tests.jobs import evaluate
 from tests.shapes import ink_of, on_paper
@@ -132,8 +131,8 @@ def test_past_a_limit_comes_a_refusal_within_little_memory(
     assert limit in refusal(spawn("inspect", path, prelude=CAPPED))
 
 
-def test_a_run_in_the_first_format_opens_whole(command, mnist_test, tmp_path):
-    run = Run.open(FORMAT_1)
+def test_a_run_in_the_first_format_opens_whole(store, mnist_test, tmp_path):
+    run = store.open(FORMAT_1)
     validation = run.validation()
     assert (run.record.name, len(run.history()), run.record.training_rows) == ("Format 1", 12, 1980)
     path = write_table(tmp_path / "again.csv", validation.images, validation.labels)
@@ -151,13 +150,14 @@ def test_a_run_cannot_ask_for_more_memory_than_it_brings(command, tmp_path, widt
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in FORMAT_1.iterdir()))
-def test_any_damage_to_a_run_gives_answers_or_the_expected_error(tmp_path, mnist_test, name):
+def test_any_damage_to_a_run_gives_answers_or_the_expected_error(store, tmp_path, mnist_test, name):
     path = shutil.copytree(FORMAT_1, tmp_path / "run") / name
     table = write_table(tmp_path / "few.csv", mnist_test.images[:3], mnist_test.labels[:3])
     for data in damaged(path.read_bytes(), 120):
         path.write_bytes(data)
         with suppress(DigitpadError):
-            run = Run.open(path.parent)
+            shutil.rmtree(store.home, ignore_errors=True)
+            run = store.open(path.parent)
             run.history(), Evaluation.of_validation(run)
             evaluation = evaluate(run, table)
             assert len(evaluation.predictions.rows) == 3

@@ -73,9 +73,9 @@ def robustness(
     printer = Printer(json)
     found = printer.outcome("Measuring", events_of(request))
     for point in found.points[0]:
-        printer.say(asdict(point) | {"rows": found.rows})
+        printer.say(asdict(point) | {"rows": found.rows, "notes": found.notes})
     if not json:
-        printer.say({}, f"Accuracy on {found.rows:,} unseen rows of {found.source}")
+        printer.say({}, f"Accuracy on {found.rows:,} unseen rows of {found.source}", *found.notes)
     printer.grid(tables.robustness(found, [request.runs[0].record.name]))
 
 

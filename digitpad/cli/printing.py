@@ -98,11 +98,13 @@ class Printer:
         )
         advice = [sentences.diagnosis(found)] if found else []
         learnt = [sentences.lesson(record.lesson)] if record.lesson else []
-        data = {"finding": found and found.finding, "diagnosis": " ".join(advice)}
+        notes = record.data.caveats if record.validation_accuracy is not None else ()
+        data = {"finding": found and found.finding, "diagnosis": " ".join(advice), "notes": notes}
         self.say(
             {"event": "saved", **_described(run), **data},
             *advice,
             *learnt,
+            *notes,
             f"{verb} {duration(record.train_seconds)}.{score} Run: {run.id}",
         )
 

@@ -204,7 +204,8 @@ class ResultsCard(Card):
                     ("Score it on MNIST's test set", lambda: scoring.choose(Mnist("test"))),
                 )
             case Evaluation(scores=scores) if run and scores:
-                self.scope.setText(sentences.scope(outcome) if scoring.source else "")
+                is_telling = scoring.source or outcome.notes
+                self.scope.setText(sentences.scope(outcome) if is_telling else "")
                 self.mistakes.fill(lambda view: view.show_run(run, outcome))
                 self.scores.fill(lambda view: view.show_scores(scores, self._final_point))
                 for view in self._scored:

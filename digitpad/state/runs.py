@@ -74,7 +74,7 @@ class Runs(QObject):
         self.refresh(self._store.restore(deleted).id)
 
     def add(self, folder: Path) -> None:
-        self.refresh(self._store.add_copy(Run.open(folder)).id)
+        self.refresh(self._store.add_copy(self._store.open(folder)).id)
 
     def combine(self) -> None:
         self.combining.start(Combine(tuple(self.all_selected)))

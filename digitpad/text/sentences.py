@@ -16,15 +16,16 @@ def scope(evaluation: Evaluation) -> str:
     """Say which rows a score is of, and which were left out."""
     rows, source = len(evaluation.predictions.labels), evaluation.predictions.source
     seen = counted(evaluation.seen_rows, "row")
-    if not rows:
+    scored = f"Scored on {counted(rows, 'row')} of {source}."
+    if not rows and 0 < evaluation.seen_rows < evaluation.data.rows:
+        said = f"No score: the run trained on {seen} of {source}."
+    elif not rows:
         return f"No score: the run trained on all {seen} of {source}."
-    left_out = f" Left out: {seen} that the run trained on." if evaluation.seen_rows else ""
-    data, said = evaluation.data, [f"Scored on {counted(rows, 'row')} of {source}.{left_out}"]
-    if data.relabelled:
-        said.append(f"{counted(data.relabelled, 'relabelled row')} went by the first label.")
-    if data.dropped:
-        said.append(f"Left out: {counted(data.dropped, 'row')} dropped when it was saved.")
-    return " ".join((*said, *evaluation.notes))
+    elif evaluation.seen_rows:
+        said = f"{scored} Left out: {seen} that the run trained on."
+    else:
+        said = scored
+    return " ".join((said, *evaluation.notes))
 
 
 def edits_counted(relabelled: int, dropped: int) -> str:
@@ -46,13 +47,13 @@ def lesson(taught: Lesson) -> str:
 def verdict(comparison: Comparison, names: Sequence[str]) -> str:
     answers = comparison.sides[0]
     if not len(answers.labels):
-        return f"There is nothing to compare: between them they trained on all of {answers.source}."
+        return f"There is nothing to compare: no row of {answers.source} is surely new to both."
     rows = f"On {counted(len(answers.labels), 'row')} of {answers.source} that neither trained on"
     p_value = "p < 0.001" if comparison.p_value < 0.001 else f"p = {comparison.p_value:.3f}"
-    if comparison.better is None:
-        return f"{rows}, the difference could well be chance (McNemar's test, {p_value})."
-    best = names[comparison.better]
-    return f"{rows}, {best} is better by more than chance (McNemar's test, {p_value})."
+    finding = "the difference could well be chance"
+    if comparison.better is not None:
+        finding = f"{names[comparison.better]} is better by more than chance"
+    return " ".join((f"{rows}, {finding} (McNemar's test, {p_value}).", *comparison.notes))
 
 
 def expectation(submitted: Submitted) -> str:
@@ -76,11 +77,9 @@ def remarks(data: TableSummary, near_copies: int = 0) -> list[str]:
         f"There is no {missing}, so a model will never read one.": missing,
         "Some digits are far rarer than others, so training draws them more often.": data.lopsided,
         f"A split keeps its {near_copies:,} altered copies with their originals.": near_copies,
-        f"It was saved with edits: {edits_counted(data.relabelled, data.dropped)}. Scores go by "
-        "the first labels, and lack the dropped rows.": data.relabelled or data.dropped,
         f"No label was found. Ignored: {listed(data.ignored)}.": data.ignored and not data.labelled,
     }
-    return [sentence for sentence, holds in said.items() if holds]
+    return [*(sentence for sentence, holds in said.items() if holds), *data.caveats]
 
 
 def diagnosis(found: Diagnosis) -> str:

@@ -79,7 +79,7 @@ class EditBar(QWidget):
             self._gallery.edited = dict(edits.changes)
             self._gallery.viewport().update()
             counts = sentences.edits_counted(edits.relabelled, edits.dropped)
-            self.label.setText(f"{counts}. Scores keep to the first labels." if counts else HINT)
+            self.label.setText(f"{counts}. Scores keep to the file's labels." if counts else HINT)
             in_collection = bool(collection and self._session.samples.can_undo(collection))
             self.undo.setVisible(in_collection or self._edits.can_undo(self._fingerprint))
 

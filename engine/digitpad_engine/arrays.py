@@ -14,6 +14,7 @@ NOT_A_DIGIT = 10  # the label of an eleventh output, which runs trained on style
 type Images = NDArray[np.uint8]  # (..., 28, 28), from 0 (paper) to 255 (ink)
 type Labels = NDArray[np.uint8]  # (rows,)
 type Rows = NDArray[np.int64]  # positions in a table, from 0
+type Pairs = NDArray[np.int64]  # (2, pairs): a row that was asked about, and a known row
 type Hashes = NDArray[np.uint64]  # one for each image
 type Probabilities = NDArray[np.float32]  # (..., 10)
 type Weights = dict[str, NDArray[np.generic]]

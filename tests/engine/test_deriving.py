@@ -23,7 +23,9 @@ from tests.tables import write_table
 def habit(path, count, seed=0):
     """One writer, whose 1 looks like a 7 and whose 7 has a bar."""
     random, bar = np.random.default_rng(seed), [(11, 15), (21, 15)]
-    forms = {1: SHAPES[7], 7: [*SHAPES[7], bar], 0: SHAPES[0], 3: SHAPES[3], 4: SHAPES[4]}
+    # With three points alone, each would be a slanted copy of every other.
+    seven = [(7, 6), (14, 6), (21, 6), (18, 12), (15, 18), (12, 24)]
+    forms = {1: [seven], 7: [seven, bar], 0: SHAPES[0], 3: SHAPES[3], 4: SHAPES[4]}
     lines = (
         {
             "label": str(label),
@@ -48,7 +50,7 @@ def test_teaching_mends_a_habit_and_scores_only_what_it_did_not_learn(store, tmp
     not_sevens = mnist_test.labels != 7
     answers = predict(run, mnist_test.images[not_sevens]).argmax(axis=1)
     assert (answers == mnist_test.labels[not_sevens]).mean() > 0.99
-    assert run.record.validation_accuracy is run.evidence() is None
+    assert run.record.validation_accuracy is run.record.evidence is None
 
 
 def test_a_taught_run_has_seen_what_its_parent_saw(train, kaggle, tmp_path, mnist):
@@ -118,7 +120,7 @@ def test_folds_predict_every_row_and_find_the_wrong_labels(mnist):
     assert (len(run.record.networks), run.record.name) == (3, "MLP quick, 6 epochs, 3 folds")
 
 
-def test_agreeing_with_the_model_does_not_raise_its_score(train, kaggle, tmp_path, store):
+def test_agreeing_with_the_model_never_raises_its_score_in_silence(train, kaggle, tmp_path, store):
     first, source = train(epochs=1), TableFile(kaggle / "train.csv")
     validation, before = first.validation(), source.path.read_bytes()
     mistakes = validation.mistakes()
@@ -129,11 +131,36 @@ def test_agreeing_with_the_model_does_not_raise_its_score(train, kaggle, tmp_pat
 
     saved = do(SaveTable(source, tmp_path / "clean.csv", edits.changes)).file
     evaluation = evaluate(first, saved.rename(tmp_path / "renamed.csv"))
-    assert len(evaluation.predictions.mistakes()) == len(mistakes) - 1
+    assert evaluation.predictions.accuracy == 1
+    assert "agree with a model" in evaluation.notes[0]
     assert (evaluation.data.relabelled, evaluation.data.dropped) == (len(mistakes) - 1, 1)
     with pytest.raises(DigitpadError, match="never changed"):
         do(SaveTable(source, source.path, edits.changes, overwrite=True))
     assert source.path.read_bytes() == before
+
+
+def test_a_file_is_scored_by_its_own_labels(command, mnist_test, tmp_path):
+    images, labels = mnist_test.images[:100], mnist_test.labels[:100]
+    typos = labels.copy()
+    typos[:10] = (typos[:10] + 1) % 10
+    write_table(tmp_path / "typos.csv", images, typos)
+    write_table(tmp_path / "clean.csv", images, labels)
+    changes = (f"{row + 1}={labels[row]}" for row in range(10))
+    command("relabel", "typos.csv", *changes, "-o", "mended.csv")
+    names = ("typos.csv", "mended.csv", "clean.csv")
+    lines = [command("evaluate", "builtin-cnn", name, "--json")[0] for name in names]
+    assert [line["accuracy"] for line in lines] == [0.9, 1, 1]
+    assert lines[0]["notes"] == []
+    assert "10 of its rows relabelled" in lines[1]["notes"][0]
+    trained = command("train", "mended.csv", "--model", "mlp", "--epochs", 1, "--json")[-1]
+    assert "10 of its rows relabelled" in trained["notes"][0]
+
+
+def test_combined_runs_still_know_the_styles(train, store):
+    plain = train(widths=(16,), epochs=1)
+    taught, builtin = do(Teach(plain, styles=True)), store.find("builtin-mlp")
+    assert store.find(do(Combine((taught, builtin))).id).record.knows_styles
+    assert not do(Combine((plain, builtin))).record.knows_styles
 
 
 def test_edits_reach_the_training_and_its_refit(kaggle, mnist):

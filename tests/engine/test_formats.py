@@ -6,13 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 from digitpad_engine.api.training import Refit
 from digitpad_engine.data.sketches import sketches_of
 from digitpad_engine.data.source import Mnist, TableFile
+from digitpad_engine.data.table import DigitTable
 from digitpad_engine.ink.samples import read_samples
+from digitpad_engine.runs import conversion
 from digitpad_engine.runs.run import Run
-from tests.jobs import do, predict
+from tests.jobs import do, evaluate, predict, train_on
 from tests.tables import write_table
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -76,6 +79,49 @@ def test_a_format_1_run_knows_its_images_in_disguise_by_its_stored_table(
 ):
     shifted = write_table(tmp_path / "shifted.csv", np.roll(mnist.images[:120], 1, axis=1))
     assert "altered copies" in command("submit", runs["CNN quick"].id, shifted, status=2)
+
+
+def test_format_1_is_converted_once_and_a_folder_elsewhere_is_left_as_it_is(runs, store):
+    parent, refit = runs["CNN quick"], runs["CNN quick, refitted"]
+    assert parent.training_sketches().any()
+    assert refit.record.evidence == parent.record.evidence is not None
+    before = {path: path.read_bytes() for path in (FIXTURES / "run-format-1").iterdir()}
+    first, again = (store.find(str(FIXTURES / "run-format-1")) for _ in range(2))
+    assert first == again
+    assert first.record.evidence
+    assert before == {path: path.read_bytes() for path in (FIXTURES / "run-format-1").iterdir()}
+
+
+def as_format_1_on_its_side(run, store, table):
+    """Rewrite a run as if 0.2.0 had trained it on a table that it did not turn upright."""
+    store.keep_table(table)
+    save_file({"hashes": run.training_hashes()}, run.folder / "trained-on.safetensors")
+    fields = json.loads((run.folder / "run.json").read_text()) | {"evidence": None}
+    (run.folder / "run.json").write_text(json.dumps(fields))
+
+
+@pytest.mark.parametrize("model", [("cnn", "quick"), ("cnn", "classic"), ("mlp", "quick")])
+@pytest.mark.parametrize("fault", ["none", "no table", "cut short"])
+def test_a_run_that_learnt_sideways_digits_keeps_its_answers_and_knows_its_rows(
+    store, mnist, tmp_path, monkeypatch, model, fault
+):
+    images, labels = np.ascontiguousarray(mnist.images[:400].mT), mnist.labels[:400]
+    sideways = DigitTable.of("emnist.csv", images[:300], labels[:300])
+    old = train_on(sideways, *model, epochs=1, widths=(4, 8))
+    as_format_1_on_its_side(old, store, sideways)
+    answers, held_out = predict(old, images), old.validation().rows
+    if fault == "no table":
+        shutil.rmtree(store.home / "tables")
+    if fault == "cut short":
+        moves = iter([conversion.moved, conversion.moved, None])
+        with monkeypatch.context() as patch, pytest.raises(TypeError):  # noqa: PT012
+            patch.setattr(conversion, "moved", lambda *paths: next(moves)(*paths))
+            store.find(old.id)
+    run = store.find(old.id)
+    scored = evaluate(run, write_table(tmp_path / "emnist.csv", images, labels)).predictions
+    assert scored.rows.tolist() == [*held_out, *range(300, 400)]
+    assert np.abs(scored.probabilities - answers[scored.rows]).max() < 1e-4
+    assert np.array_equal(run.validation().images, mnist.images[held_out])
 
 
 def test_format_2_runs_collections_and_notes_open_whole(store, mnist, mnist_test):

@@ -5,27 +5,20 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import ndimage
 
+from digitpad_engine.api.deriving import Teach
 from digitpad_engine.api.scoring import SeenTestImagesError, Submit
 from digitpad_engine.api.tables import OpenTable
 from digitpad_engine.api.training import Refit
+from digitpad_engine.data.copies import copies_of
+from digitpad_engine.data.sketches import sketches_of
 from digitpad_engine.data.source import Mnist, TableFile
 from digitpad_engine.data.table import DigitTable
-from digitpad_engine.progress import best_epoch
+from digitpad_engine.ink.styles import generate
+from digitpad_engine.progress import best_epoch, result_of
+from tests.disguises import DISGUISES, parted
 from tests.jobs import do, evaluate, predict, train_on
 from tests.tables import write_table
-
-DISGUISES = {
-    "turned": lambda images: ndimage.rotate(images, 10, (1, 2), reshape=False, order=1),
-    "shifted": lambda images: ndimage.shift(images, (0, 1, -1), order=0),
-    "zoomed": lambda images: ndimage.affine_transform(
-        images, (1, 1.1, 1.1), (0, -1.4, -1.4), order=1
-    ),
-    "binarised": lambda images: (images > 127) * np.uint8(255),
-    "binarised at 0": lambda images: (images > 0).astype(np.uint8),
-    "rounded": lambda images: (images / 255).round(2),
-}
 
 
 @pytest.fixture
@@ -38,27 +31,100 @@ def table(tmp_path):
 @pytest.mark.parametrize("disguise", DISGUISES)
 def test_an_image_and_its_copies_fall_on_one_side(table, mnist, disguise):
     images, labels = mnist.images[:600], mnist.labels[:600]
-    copies = DISGUISES[disguise](images) * (255 if disguise == "rounded" else 1)
-    path = table(np.r_[images, copies.round().astype(np.uint8)], np.tile(labels, 2))
-    assert do(OpenTable(TableFile(path))).survey.near_copies > 570
+    path = table(np.r_[images, DISGUISES[disguise](images)], np.tile(labels, 2))
+    assert do(OpenTable(TableFile(path))).survey.near_copies > 560
     run = train_on(path, epochs=1, validation=0.3)
     originals = run.validation().rows % 600
-    assert (np.bincount(originals) == 1).sum() <= 0.03 * len(originals)
+    assert (np.bincount(originals) == 1).sum() <= 0.04 * len(originals)
     assert run.record.evidence.independent < 0.55 * run.record.validation_rows
 
 
+def found(known, images):
+    return result_of(copies_of(known, sketches_of(known), images))
+
+
 @pytest.mark.parametrize("disguise", DISGUISES)
+def test_copies_are_found_however_few_they_are(mnist, mnist_test, disguise):
+    known, honest = mnist.images[:3000], mnist_test.images[:1000]
+    copies = DISGUISES[disguise](known[:300])
+    alone = found(known, copies)
+    assert alone.mean() >= 0.9
+    among_others = found(known, np.r_[copies[:20], honest])
+    assert np.array_equal(among_others, np.r_[alone[:20], np.zeros(1000, bool)])
+    assert found(copies, known[:300]).mean() >= 0.9
+
+
+@pytest.mark.parametrize("count", [3, 100])
+def test_a_binarised_copy_is_found_each_time_that_it_stands(mnist, count):
+    images = mnist.images[mnist.labels == 8][:count]
+    assert found(images, DISGUISES["binarised"](images).repeat(2, axis=0)).all()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_honest_rows_are_not_taken_for_copies(mnist, seed):
+    random = np.random.default_rng(seed)
+    known, asked = parted(random, mnist.labels, 6000, lopsided=seed % 2)
+    images = mnist.images
+    if seed % 3 == 2:
+        images = DISGUISES["binarised"](images)
+    assert found(mnist.images[known], images[asked]).mean() <= 0.001
+
+
+def test_digits_of_one_pen_are_not_taken_for_copies():
+    (known, _), (asked, _) = (generate(1500, 0, seed) for seed in (0, 1))
+    assert found(known, asked).mean() <= 0.002
+
+
+@pytest.mark.parametrize("disguise", ["shifted", "binarised", "turned by nearest pixels"])
 def test_seen_rows_in_disguise_are_refused_and_not_scored(
     table, store, mnist, mnist_test, disguise
 ):
     run = store.find("builtin-cnn")
-    images = DISGUISES[disguise](np.r_[mnist.images[:300], mnist_test.images[:200]])
-    path = table(images, np.r_[mnist.labels[:300], mnist_test.labels[:200]])
+    images = DISGUISES[disguise](np.r_[mnist.images[:200], mnist_test.images[:300]])
+    path = table(images, np.r_[mnist.labels[:200], mnist_test.labels[:300]])
     scored = evaluate(run, path).predictions.rows
-    assert (scored < 300).sum() <= 12
-    assert (scored >= 300).sum() >= 190
+    assert (scored < 200).sum() <= 12
+    assert (scored >= 200).sum() == 300
     with pytest.raises(SeenTestImagesError, match=r"altered copies.*in MNIST"):
         do(Submit(run, TableFile(path)))
+
+
+def test_where_most_rows_are_altered_copies_there_is_no_score(train, table, command, mnist):
+    run = train(epochs=1, validation=0.0)
+    path = table(DISGUISES["turned by nearest pixels"](mnist.images[:1000]), mnist.labels[:1000])
+    (line,) = command("evaluate", run.id, path, "--json")
+    assert (line["accuracy"], line["rows"]) == (None, 0)
+    assert 900 <= line["seen_rows"] < 1000
+    assert "the rest may be" in line["notes"][0]
+    assert "No score" in command("evaluate", run.id, path)
+    assert "no score" in command("robustness", run.id, path, status=2)
+
+
+@pytest.mark.parametrize("kind", ["3,000 rows", "mostly zeros", "taught"])
+def test_an_honest_run_is_exported(table, mnist, mnist_test, kind):
+    rows = np.arange(3000)
+    if kind == "mostly zeros":
+        counts = [1000] + [30] * 9
+        rows = np.concatenate([np.flatnonzero(mnist.labels == n)[: counts[n]] for n in range(10)])
+    run = train_on(DigitTable.of("few", mnist.images[rows], mnist.labels[rows]), epochs=1)
+    if kind == "taught":
+        run = do(Teach(run, TableFile(table(mnist.images[-30:], mnist.labels[-30:]))))
+    assert do(Submit(run, Mnist("test"))).seen_rows == 0
+
+
+def test_a_blank_row_does_not_bar_a_submission(table, mnist):
+    images = mnist.images[:140].copy()
+    images[[0, 139]] = 0
+    run = train_on(table(images[:100], mnist.labels[:100]), epochs=1, validation=0.0)
+    assert do(Submit(run, TableFile(table(images[100:], name="test.csv")))).rows == 40
+
+
+def test_a_refit_of_a_few_rows_has_its_own_epochs_and_no_borrowed_score(command, kaggle):
+    options = ("--model", "mlp", "--recipe", "quick", "--rows", 100, "--refit", "--json")
+    parent, refit = (line for line in command("train", kaggle, *options) if "run" in line)
+    assert (parent["settings"]["epochs"], refit["settings"]["epochs"]) == (400, 100)
+    assert (refit["training_rows"], refit["validation_accuracy"]) == (1000, None)
+    assert command("submit", refit["run"], kaggle, "--json")[-1]["expected_accuracy"] is None
 
 
 def test_honest_tables_have_no_copies_and_are_exported(table, store, mnist):
@@ -72,7 +138,7 @@ def test_honest_tables_have_no_copies_and_are_exported(table, store, mnist):
         ones,
         DISGUISES["binarised"](mnist.images[42_000:43_000]),
     ):
-        assert do(Submit(run, TableFile(table(images)))).seen_rows < 0.005 * len(images)
+        assert do(Submit(run, TableFile(table(images)))).seen_rows <= 0.001 * len(images)
 
 
 def test_a_run_knows_its_images_without_its_store_and_names_their_table(

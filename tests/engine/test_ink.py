@@ -10,6 +10,7 @@ from digitpad_engine.ink.pen import read_strokes
 from digitpad_engine.ink.stroke_file import read_drawings
 from digitpad_engine.ink.strokes import smooth_path
 from digitpad_engine.ink.styles import generate
+from digitpad_engine.jobs.models import judge
 from digitpad_engine.nets.line_reading import read_strips
 from tests.damage import damaged
 from tests.shapes import SHAPES, drawing_of, side_by_side, write_strokes
@@ -192,3 +193,17 @@ def test_a_lone_digit_is_doubted_when_the_model_is_unsure_which_it_is():
     strokes = drawing_of([[(12, 6), (16, 4), (15, 24)]]).pieces()
     (number,) = read_strokes(strokes, read_strips, torn).numbers
     assert (number.text, number.doubtful, number.digits[0].doubtful) == ("1", True, True)
+
+
+def test_a_digit_that_its_context_overrules_keeps_its_real_probabilities():
+    def torn(images):
+        probabilities, doubt = judge(images)
+        is_seven = probabilities.argmax(axis=1) == 7
+        probabilities[is_seven] = np.eye(10)[1] * 0.55 + np.eye(10)[7] * 0.45
+        return probabilities, doubt
+
+    strokes = drawing_of(
+        side_by_side("47"), scale=1.013
+    ).pieces()  # which no test has judged before
+    digit = read_strokes(strokes, read_strips, torn).digits[1]
+    assert (digit.value, digit.probabilities[7]) == (7, pytest.approx(0.45))

@@ -18,15 +18,16 @@ class Comparison:
     sides: tuple[Predictions, Predictions]
     wrong_alone: tuple[Rows, Rows]  # for each side, the places that only it got wrong
     p_value: float
+    notes: tuple[str, ...]  # on what may raise the scores
 
     @classmethod
-    def of(cls, first: Predictions, second: Predictions) -> Comparison:
+    def of(cls, first: Predictions, second: Predictions, notes: tuple[str, ...] = ()) -> Comparison:
         wrong = first.mistakes(), second.mistakes()
         alone = wrong[0][~np.isin(*wrong)], wrong[1][~np.isin(wrong[1], wrong[0])]
         # McNemar's exact test: were the models equal, each such image would be a coin's toss.
         fewer, more = sorted(map(len, alone))
         p_value = min(1.0, 2 * _at_most(fewer, fewer + more)) if more else 1.0
-        return cls((first, second), alone, p_value)
+        return cls((first, second), alone, p_value, notes)
 
     @property
     def better(self) -> int | None:

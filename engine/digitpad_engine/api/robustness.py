@@ -21,6 +21,7 @@ class Robustness:
     source: str
     rows: int
     points: list[list[Point]]  # for each run
+    notes: tuple[str, ...] = ()  # on what may raise the scores
 
 
 @dataclass(frozen=True)

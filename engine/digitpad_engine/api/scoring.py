@@ -40,13 +40,13 @@ class Evaluation:
     scores: Scores | None  # None where no row is left to score
     data: TableSummary  # that the rows are from
     seen_rows: int = 0
-    notes: tuple[str, ...] = ()  # on how the table was read
+    notes: tuple[str, ...] = ()  # on how the table was read, and on what may raise the score
 
     @classmethod
     def of_validation(cls, run: Run) -> Evaluation:
         predictions, evidence = run.validation(), run.record.evidence
         scores = scores_of(predictions, evidence.independent if evidence else None)
-        return cls(predictions, scores, run.record.data)
+        return cls(predictions, scores, run.record.data, notes=run.record.data.caveats)
 
 
 @dataclass(frozen=True)

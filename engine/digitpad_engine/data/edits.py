@@ -42,7 +42,7 @@ class Edits:
 
 @dataclass(frozen=True)
 class Originals:
-    """What a table that was saved with edits held before them."""
+    """What a table that was saved with edits held before them. It only serves to say so."""
 
     labels: Edits
     dropped: Count

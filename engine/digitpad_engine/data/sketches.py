@@ -34,7 +34,7 @@ def sketches_of(images: Images) -> Sketches:
     return sketches
 
 
-def unit_vectors(sketches: Sketches) -> Vectors:
+def unit_vectors(sketches: Sketches | Vectors) -> Vectors:
     vectors = sketches.astype(np.float32)
     vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + np.float32(1e-9)
     return vectors
@@ -43,14 +43,6 @@ def unit_vectors(sketches: Sketches) -> Vectors:
 def transposed(vectors: Vectors) -> Vectors:
     """Return the vectors of the same images with their rows and columns swapped."""
     return vectors[:, np.lexsort((_ACROSS, _DOWN + _ACROSS))]
-
-
-@cache
-def turns(degrees: tuple[int, ...]) -> Vectors:
-    """Return a matrix for each angle."""
-    rates, axes = np.linalg.eigh(1j * slight_changes()[0].astype(float))
-    phases = np.exp(1j * np.radians(degrees)[:, None, None] * rates)
-    return np.asarray(((axes * phases) @ axes.conj().T).real, np.float32)
 
 
 @cache

@@ -30,7 +30,6 @@ class TableSummary:
     rows: Count
     label_counts: tuple[Count, ...] | None
     fingerprint: Fingerprint
-    binary: bool = False  # whether many of its images are black and white
     turned: bool = False  # from lying on their side, as EMNIST stores them
     inverted: bool = False  # from dark ink on light paper
     ignored: tuple[str, ...] = ()  # the columns that were not read
@@ -49,6 +48,22 @@ class TableSummary:
     def lopsided(self) -> bool:
         counts = [count for count in self.label_counts or (1,) if count]
         return max(counts) > LOPSIDED * min(counts)
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """What a score on these rows must admit."""
+        said = []
+        if self.relabelled:
+            said.append(
+                f"{self.name} is a table that was saved with {self.relabelled:,} of its rows "
+                "relabelled. Any that were made to agree with a model raise the score."
+            )
+        if self.dropped:
+            said.append(
+                f"{self.name} lacks {self.dropped:,} of its rows, dropped when it was saved. "
+                "Any that a model got wrong raise the score."
+            )
+        return tuple(said)
 
     def require_labels(self, purpose: str) -> None:
         if self.labelled:
@@ -83,7 +98,6 @@ class DigitTable:
     source: Source | None = None  # None for a table that was made in memory
     id_name: str = ""  # the heading of the ids
     copies: Copies | None = None  # once they have been looked for
-    original_labels: Labels | None = None  # if the table was saved with edits
 
     @classmethod
     def of(cls, name: str, images: Images, labels: Labels | None) -> DigitTable:
@@ -93,20 +107,18 @@ class DigitTable:
         if labels is not None:
             fingerprint.update(labels.tobytes())
             counts = tuple(np.bincount(labels, minlength=DIGITS).tolist())
-        binary = binary_rows(images[:: len(images) // 200 + 1]).sum() > min(len(images), 200) / 20
-        summary = TableSummary(
-            name, len(images), counts, fingerprint.hexdigest()[:32], bool(binary)
-        )
+        summary = TableSummary(name, len(images), counts, fingerprint.hexdigest()[:32])
         return cls(summary, images, labels, hashes)
+
+    def images_with(self, hashes: Hashes) -> Images:
+        order = np.argsort(self.hashes)
+        places = np.searchsorted(self.hashes, hashes, sorter=order).clip(max=len(order) - 1)
+        return np.asarray(self.images[order[places]])
 
     def labels_for(self, purpose: str) -> Labels:
         self.summary.require_labels(purpose)
         assert self.labels is not None
         return self.labels
-
-    def labels_to_score(self) -> Labels:
-        """Agreeing with a model must not raise its score, so edits never count."""
-        return self.labels_for("scoring") if self.original_labels is None else self.original_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,11 +130,6 @@ class RawTable:
     ids: Ids | None = None
     id_name: str = ""
     ignored: tuple[str, ...] = ()
-
-
-def binary_rows(images: Images) -> NDArray[np.bool_]:
-    peaks = images.max(axis=(1, 2), keepdims=True)
-    return np.asarray(((images == 0) | (images == peaks)).all(axis=(1, 2)) & (peaks.ravel() > 0))
 
 
 def check_row_count(name: str, rows: int) -> None:

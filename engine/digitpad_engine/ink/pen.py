@@ -1,6 +1,5 @@
 """Reads what a pen wrote. The strokes part the characters, and the line reader checks them."""
 
-from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from math import log
@@ -8,7 +7,7 @@ from math import log
 import numpy as np
 from PIL import Image, ImageDraw
 
-from digitpad_engine.arrays import Images
+from digitpad_engine.arrays import Images, Probabilities
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.ink.decoding import aligned, likeliest, with_one_separator
 from digitpad_engine.ink.layout import grid_of, lines_of, overlap
@@ -64,13 +63,17 @@ def read_image(image: Images, judge: Judge) -> Writing:
     rows, columns = np.nonzero(image)
     box = (int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1)
     (probabilities,), (doubt,) = judge(image[None])
-    return Writing([[_lone(Digit(image, box, probabilities, bool(doubt > NO_DIGIT)), doubt)]])
+    return Writing([[_lone(image, box, probabilities, float(doubt))]])
 
 
-def _lone(digit: Digit, doubt: float) -> Number:
-    confidence = float(digit.probabilities.max() * (1 - doubt))
-    digit = replace(digit, doubtful=digit.doubtful or confidence < TRUSTED)
-    return Number(str(digit.value), digit.box, confidence, digit.doubtful, (digit,))
+def _lone(
+    image: Images, box: Box, probabilities: Probabilities, doubt: float, is_guess: bool = False
+) -> Number:
+    value = int(probabilities.argmax())
+    confidence = float(probabilities[value] * (1 - doubt))
+    doubtful = is_guess or confidence < TRUSTED
+    digit = Digit(value, image, box, probabilities, doubtful)
+    return Number(str(value), box, confidence, doubtful, (digit,))
 
 
 def _lines(strokes: list[Piece]) -> list[tuple[list[Piece], float]]:
@@ -122,14 +125,7 @@ def _read_line(
         rivals = [each.score for each in options if len(each.characters) > 1]
         is_clear = verdict.doubt < NO_DIGIT and max(rivals, default=-99) < first.score - 6
         if is_clear or (piece.width < 1.15 * height and not rivals):
-            return [
-                _lone(
-                    Digit(
-                        verdict.image, piece.box, verdict.probabilities, verdict.doubt > NO_DIGIT
-                    ),
-                    verdict.doubt,
-                )
-            ]
+            return [_lone(verdict.image, piece.box, verdict.probabilities, verdict.doubt)]
     strip, scale, corner = _strip(strokes, everything, height)
     reading = _read_strip(reader, strip.tobytes())
     heard = likeliest(with_one_separator(reading.frames))
@@ -168,7 +164,7 @@ def _read_line(
 
 def _guess(everything: Piece, judge: Judge) -> list[Number]:
     (verdict,) = verdicts_for([everything], judge)
-    return [_lone(Digit(verdict.image, everything.box, verdict.probabilities, True), verdict.doubt)]
+    return [_lone(verdict.image, everything.box, verdict.probabilities, verdict.doubt, True)]
 
 
 def _numbers(
@@ -196,17 +192,10 @@ def _numbers(
         box, digits = around(each.piece.box for each in own), []
         for each in own:
             if each.verdict and each.text.isdigit():
-                chances = each.verdict.probabilities.copy()
-                if chances.argmax() != int(each.text):  # the line reader overruled the judge
-                    chances[int(each.text)] += chances.max()
-                    chances /= chances.sum()
+                value, verdict = int(each.text), each.verdict
+                is_doubted = is_word or verdict.doubt > NO_DIGIT
                 digits.append(
-                    Digit(
-                        each.verdict.image,
-                        each.piece.box,
-                        chances,
-                        is_word or each.verdict.doubt > NO_DIGIT,
-                    )
+                    Digit(value, verdict.image, each.piece.box, verdict.probabilities, is_doubted)
                 )
         left_out = any(
             each.text == SPECK

@@ -23,14 +23,11 @@ type Judge = Callable[[Images], tuple[Probabilities, Probabilities]]
 
 @dataclass(frozen=True, eq=False)
 class Digit:
+    value: int  # as the number has it; its context may overrule the likeliest
     image: Images  # in MNIST's form
     box: Box
     probabilities: Probabilities
     doubtful: bool = False
-
-    @property
-    def value(self) -> int:
-        return int(self.probabilities.argmax())
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +41,7 @@ class Number:
     def read_as(self, probabilities: Probabilities) -> Number:
         """Return the number with another model's answers for its digits."""
         digits = [
-            replace(each, probabilities=own)
+            replace(each, value=int(own.argmax()), probabilities=own)
             for each, own in zip(self.digits, probabilities, strict=True)
         ]
         values = (str(digit.value) for digit in digits)

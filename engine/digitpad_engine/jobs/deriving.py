@@ -26,13 +26,11 @@ from digitpad_engine.runs.record import MAX_NETWORKS, Lesson, Record, now
 from digitpad_engine.runs.run import Contents, Run
 from digitpad_engine.runs.seen import (
     SeenPart,
-    learnt_sideways,
     merged,
     part_from,
     parts_of,
     seen_rows,
     stored_images,
-    with_copies,
 )
 from digitpad_engine.runs.store import Store
 
@@ -50,13 +48,15 @@ def teach(request: Teach, context: Context) -> Iterator[Progress | Run]:
         (yield from within(0, 0.05, opened(store, request.samples))) if request.samples else None
     )
     labels = table.labels_for("teaching") if table else None
-    start, parts, seen = perf_counter(), models.parts_in(parent), _seen_by(store, [parent])
+    start, parts, seen = perf_counter(), models.parts_in(parent), parts_of(parent)
     untaught, random = parts, np.random.default_rng(0)
     old_rows = STYLES if styles else OLD_ROWS
-    old = [
-        stored_images(store, each.table, random.permutation(each.hashes)[:old_rows])
-        for each in seen
-    ]
+    stored = (
+        stored_images(store, part.table, random.permutation(part.hashes)[:old_rows])
+        for part in seen
+    )
+    old = [images for images in stored if images is not None]
+    taught_rows: list[SeenPart] = []
     lesson, middle = Lesson("", None, styles), 0.8 if table else 0.95
     if parent.record.knows_styles or not sum(map(len, old)):  # or it would forget other writers
         old.append(generate(OLD_ROWS // 2, OLD_ROWS // 10, seed=1)[0])
@@ -71,7 +71,7 @@ def teach(request: Teach, context: Context) -> Iterator[Progress | Run]:
         new, course = (table.images[learnt], labels[learnt]), teaching.course_for(len(learnt))
         begun = middle if styles else 0.05
         parts = yield from within(begun, 0.95, _taught(parent, parts, *new, old, course))
-        seen.append(part_from(table, learnt, copies.sketches))
+        taught_rows.append(part_from(table, learnt, copies.sketches))
         before, after = (_right(parent, each, table, held_out) for each in (untaught, parts))
         counts = (len(learnt), len(held_out), before, after)
         lesson = Lesson(table.summary.name, table.source, styles, *counts)
@@ -80,8 +80,8 @@ def teach(request: Teach, context: Context) -> Iterator[Progress | Run]:
     record = replace(parent.record, name=f"{parent.record.name} + {taught}", origin="taught")
     # What a parent knew of styles is rehearsed, and so handed on.
     knows = styles or parent.record.knows_styles
-    record = replace(record, lesson=replace(lesson, knows_styles=knows))
-    yield _saved(store, record, [parent], parts, seen, start)
+    record = replace(record, lesson=lesson, knows_styles=knows)
+    yield _saved(store, record, [parent], parts, taught_rows, start)
 
 
 @handler.register
@@ -94,15 +94,9 @@ def combine(request: Combine, context: Context) -> Iterator[Run]:
     start, names = perf_counter(), [run.record.name for run in runs]
     name = " & ".join(names) if len(runs) == 2 else f"{names[0]} & {len(runs) - 1} others"
     record = replace(runs[0].record, name=name, origin="combined", lesson=None)
+    record = replace(record, knows_styles=all(run.record.knows_styles for run in runs))
     parts = [part for run in runs for part in models.parts_in(run)]
-    yield _saved(store, record, runs, parts, _seen_by(store, runs), start)
-
-
-def _seen_by(store: Store, runs: Sequence[Run]) -> list[SeenPart]:
-    for run in runs:
-        if learnt_sideways(store, run):
-            raise DigitpadError(f"{run.record.name} learnt sideways digits. Train it again first.")
-    return [part for run in runs for part in parts_of(store, run)]
+    yield _saved(store, record, runs, parts, [], start)
 
 
 def _taught(
@@ -127,7 +121,7 @@ def _taught(
 def _split(store: Store, parent: Run, table: DigitTable, copies: Copies) -> tuple[Rows, Rows]:
     """Hold out every third of a digit's later samples, unless the parent has seen it."""
     labels, groups = table.labels_for("teaching"), copies.groups
-    known = groups[result_of(seen_rows(store, parent, table)).rows]
+    known = groups[result_of(seen_rows(store, parts_of(parent), table)).rows]
     firsts = np.sort(np.unique(groups, return_index=True)[1])
     spare = [firsts[labels[firsts] == digit][LEARNT::3] for digit in range(DIGITS)]
     is_held = np.isin(groups, np.setdiff1d(groups[np.concatenate(spare)], known))
@@ -136,7 +130,7 @@ def _split(store: Store, parent: Run, table: DigitTable, copies: Copies) -> tupl
 
 def _right(parent: Run, parts: list[Part], table: DigitTable, rows: Rows) -> int:
     answers = predict(restore(parent.id, parts, devices.CPU), table.images[rows])
-    return int((answers.argmax(axis=1) == table.labels_to_score()[rows]).sum())
+    return int((answers.argmax(axis=1) == table.labels_for("scoring")[rows]).sum())
 
 
 def _unseen_validation(
@@ -145,18 +139,14 @@ def _unseen_validation(
     """Return the most validation rows of any one parent that nothing in the lineage has seen."""
     options = []
     for owner in parents:
-        rows = owner.validation()
-        table = DigitTable.of(rows.source, rows.images, rows.labels)
-        seen = np.any([each.has_seen(table.hashes) for each in parents], axis=0)
-        if not seen.all():
-            for other in parents:
-                if other is not owner:  # its own split has seen to copies
-                    seen |= result_of(seen_rows(store, other, table)).rows
-            for part in more:
-                seen |= np.isin(table.hashes, part.hashes)
-                seen = result_of(with_copies(store, part, table, seen))
-        options.append((owner, rows.of_rows(np.flatnonzero(~seen))))
-        if len(seen) and not seen.any():
+        table = owner.validation_table()
+        unseen = ~owner.has_seen(table.hashes)  # with folds, it has learnt them all
+        if unseen.any():
+            # Its own split has seen to the copies among its own rows.
+            others = parts_of(*(parent for parent in parents if parent is not owner))
+            unseen &= result_of(seen_rows(store, [*others, *more], table)).unseen
+        options.append((owner, owner.validation().of_rows(np.flatnonzero(unseen))))
+        if len(unseen) and unseen.all():
             break
     return max(options, key=lambda option: len(option[1].rows))
 
@@ -166,14 +156,14 @@ def _saved(
     record: Record,
     parents: Sequence[Run],
     parts: list[Part],
-    seen: list[SeenPart],
+    taught_rows: list[SeenPart],
     start: float,
 ) -> Run:
-    own = seen[sum(len(run.record.seen) for run in parents) :]
-    owner, validation = _unseen_validation(store, parents, own)
+    seen = merged([*parts_of(*parents), *taught_rows])
+    owner, validation = _unseen_validation(store, parents, taught_rows)
     answers = predict(restore(owner.id, parts, devices.CPU), validation.images)
-    validation, rows, seen = replace(validation, probabilities=answers), len(answers), merged(seen)
-    before = owner.evidence()
+    validation, rows = replace(validation, probabilities=answers), len(answers)
+    before = owner.record.evidence
     share = before.independent / owner.record.validation_rows if before else 1
     record = replace(
         record,

@@ -69,7 +69,7 @@ def map_digits(request: MapDigits, context: Context) -> Iterator[Predictions | S
     else:
         table = read_table(Mnist("test"))
         rows = np.flatnonzero(~run.has_seen(table.hashes))[:BORROWED]
-        images, labels = table.images[rows], table.labels_to_score()[rows]
+        images, labels = table.images[rows], table.labels_for("scoring")[rows]
         shown = Predictions(
             table.summary.name, images, labels, rows, predict(network_of(run), images)
         )

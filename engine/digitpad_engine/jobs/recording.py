@@ -50,6 +50,7 @@ class Recorder:
             stopped=False,
             validation_accuracy=None,
             validation_rows=0,
+            knows_styles=plan.settings.styles,
         )
 
     def keep_snapshot(self, moment: Moment) -> None:
@@ -71,15 +72,16 @@ class Recorder:
         held_out = np.concatenate([fold.held_out for fold in folds])
         answers = np.concatenate([each.validation_probabilities for each in outcomes])
         answers, held_out = answers[np.argsort(held_out)], np.sort(held_out)
-        labels = table.labels_to_score()[held_out]
+        labels = table.labels_for("scoring")[held_out]
         validation = Predictions(
             table.summary.name, table.images[held_out], labels, held_out, answers
         )
         accuracy, rows = validation.accuracy, len(held_out)
         independent = len(np.unique(copies.groups[held_out]))
         evidence = Evidence.of(validation, independent) if rows else None
-        if parent and not stopped:  # a refit that was stopped has not earned the score
-            evidence, rows = parent.evidence(), parent.record.validation_rows
+        # A refit earns its parent's score only by a whole training on much the same rows.
+        if parent and not stopped and not parent.record.is_from_few_rows:
+            evidence, rows = parent.record.evidence, parent.record.validation_rows
             accuracy = parent.record.validation_accuracy
         trained = np.unique(np.concatenate([fold.trained for fold in folds]))
         seen = part_from(table, trained, copies.sketches)

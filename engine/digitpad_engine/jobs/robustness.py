@@ -18,7 +18,7 @@ from digitpad_engine.nets.changing import changed
 from digitpad_engine.nets.network import Classifier
 from digitpad_engine.nets.prediction import predict
 from digitpad_engine.progress import Progress, Working, result_of, within
-from digitpad_engine.runs.seen import as_trained, unseen_by
+from digitpad_engine.runs.seen import unseen_by
 from digitpad_engine.runs.store import Store
 
 ROWS = 1_000
@@ -29,18 +29,18 @@ def measure(request: MeasureRobustness, context: Context) -> Iterator[Progress |
     store, runs = context.store, request.runs
     table, rows = yield from within(0, 0.2, _unseen(store, request))
     if not len(rows):
-        raise DigitpadError(f"There is no score: every row of {table.summary.name} was trained on.")
+        raise DigitpadError(f"There is no score: no row of {table.summary.name} is surely unseen.")
     rows = np.sort(np.random.default_rng(0).permutation(rows)[:ROWS])
-    labels = table.labels_to_score()[rows]
+    labels = table.labels_for("scoring")[rows]
     points: list[list[Point]] = [[] for _ in runs]
     steps = [(change, amount) for change, scale in CHANGES.items() for amount in scale.amounts]
     for place, run in enumerate(runs):
-        images = as_trained(store, run, table).images[rows]
+        images = table.images[rows]
         score = cache(partial(_accuracy, models.load(run, request.device), images, labels))
         for done, (change, amount) in enumerate(steps):
             points[place].append(Point(change, amount, score(Changes(**{change: amount}))))
             yield Progress(0.2 + 0.8 * (place + done / len(steps)) / len(runs))
-    yield Robustness(table.summary.name, len(rows), points)
+    yield Robustness(table.summary.name, len(rows), points, table.summary.caveats)
 
 
 def _accuracy(network: Classifier, images: Images, labels: Labels, changes: Changes) -> float:
@@ -50,8 +50,8 @@ def _accuracy(network: Classifier, images: Images, labels: Labels, changes: Chan
 
 def _unseen(store: Store, request: MeasureRobustness) -> Working[tuple[DigitTable, Rows]]:
     first, *others = request.runs
-    if not request.source and first.record.folds == 1 and len((own := first.validation()).rows):
-        table = DigitTable.of(own.source, own.images, own.labels)
+    if not request.source and first.record.folds == 1 and len(first.validation().rows):
+        table = first.validation_table()
         if len(rows := result_of(unseen_by(store, others, table))):
             return table, rows
     table = yield from opened(store, request.source or Mnist("test"))

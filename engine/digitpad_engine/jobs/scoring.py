@@ -21,7 +21,7 @@ from digitpad_engine.api.scoring import (
     Submit,
     Submitted,
 )
-from digitpad_engine.arrays import DIGITS, Images, Probabilities
+from digitpad_engine.arrays import DIGITS, Images, Probabilities, Rows
 from digitpad_engine.data.locating import files_behind
 from digitpad_engine.data.outputs import check_output
 from digitpad_engine.data.reading import MNIST
@@ -38,10 +38,15 @@ from digitpad_engine.progress import Progress, Working, within
 from digitpad_engine.runs.notes import Submission
 from digitpad_engine.runs.record import now
 from digitpad_engine.runs.run import Run
-from digitpad_engine.runs.seen import SeenRows, as_trained, learnt_sideways, seen_rows, unseen_by
-from digitpad_engine.runs.store import Store
+from digitpad_engine.runs.seen import (
+    SeenRows,
+    parts_of,
+    seen_rows,
+    unseen_by,
+)
 
 MAX_SEEN_SHARE = 0.01
+BY_CHANCE = 1  # altered copies, of which honest tables show about one in 20,000 rows
 LEAST_CERTAIN = 24
 READING = 0.4  # the share of a job that reading its table is taken to be
 GUARDING = 0.1  # likewise for looking for seen rows
@@ -55,27 +60,33 @@ def evaluate(request: Evaluate, context: Context) -> Iterator[Progress | Evaluat
         yield Evaluation.of_validation(run)
         return
     table = yield from within(0, READING, opened(context.store, request.source))
-    (answers,) = yield from within(
-        READING, 1, on_unseen_rows(context.store, [run], table, request.device)
-    )
-    seen = table.summary.rows - len(answers.rows)
-    notes = _notes(context.store, run, table)
-    yield Evaluation(answers, scores_of(answers), table.summary, seen, notes)
+    table.summary.require_labels("scoring")
+    checking = seen_rows(context.store, parts_of(run), table)
+    seen = yield from within(READING, READING + GUARDING, checking)
+    scoring = _answers([run], table, np.flatnonzero(seen.unseen), request.device)
+    (answers,) = yield from within(READING + GUARDING, 1, scoring)
+    notes = _notes(run, table) + table.summary.caveats
+    if seen.are_rest_suspect:
+        notes = (f"{seen.disguised:,} are altered copies, so the rest may be such copies too.",)
+    yield Evaluation(answers, scores_of(answers), table.summary, int(seen.rows.sum()), notes)
 
 
 @handler.register
 def compare(request: Compare, context: Context) -> Iterator[Progress | Comparison]:
     first, second, store, device = request.first, request.second, context.store, request.device
     if request.source is None and len((own := first.validation()).rows):
-        table = DigitTable.of(own.source, own.images, own.labels)
-        (theirs,) = yield from on_unseen_rows(store, [second], table, device)
-        if len(theirs.rows):
-            own = own.of_rows(theirs.rows)
-            yield Comparison.of(own, replace(own, probabilities=theirs.probabilities))
+        table = first.validation_table()
+        rows = yield from within(0, GUARDING, unseen_by(store, [second], table))
+        if len(rows):
+            (theirs,) = yield from within(GUARDING, 1, _answers([second], table, rows, device))
+            own = own.of_rows(rows)
+            theirs = replace(own, probabilities=theirs.probabilities)
+            yield Comparison.of(own, theirs, table.summary.caveats)
             return
     table = yield from within(0, READING, opened(store, request.source or Mnist("test")))
-    sides = yield from within(READING, 1, on_unseen_rows(store, [first, second], table, device))
-    yield Comparison.of(*sides)
+    rows = yield from within(READING, READING + GUARDING, unseen_by(store, [first, second], table))
+    sides = yield from within(READING + GUARDING, 1, _answers([first, second], table, rows, device))
+    yield Comparison.of(sides[0], sides[1], table.summary.caveats)
 
 
 @handler.register
@@ -88,17 +99,16 @@ def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
         request.output or free_name(Path("submission.csv")),
     )
     table = yield from within(0, READING, opened(store, request.test))
-    form, notes = submission.form_for(table), _notes(store, run, table)
+    form, notes = submission.form_for(table), _notes(run, table)
     inputs = [*files_behind(request.test.path), *run.inputs()]
     check_output(output, inputs, request.overwrite or submission.is_submission(output, form))
     if also := request.probabilities:
         if also.resolve() == output.resolve():
             raise DigitpadError("The probabilities need a file of their own.")
         check_output(also, inputs, request.overwrite)
-    table = as_trained(store, run, table)
-    seen = yield from within(READING, READING + GUARDING, seen_rows(store, run, table))
+    seen = yield from within(READING, READING + GUARDING, seen_rows(store, parts_of(run), table))
     rows, count = table.summary.rows, int(seen.rows.sum())
-    inflated = count > MAX_SEEN_SHARE * rows
+    inflated = is_inflated(table, seen)
     if inflated and not request.allow_seen:
         raise _refusal(run, table, seen)
     probabilities = yield from within(
@@ -113,8 +123,9 @@ def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
         expectation = Withheld(
             f"Its score will be inflated: it trained on {count:,} of these images."
         )
-    elif evidence := run.evidence():
-        expectation = expected(evidence, probabilities)
+    elif run.record.evidence:
+        expectation = expected(run.record.evidence, probabilities)
+        notes += run.record.data.caveats
     unsure = np.argsort(probabilities.max(axis=1))[:LEAST_CERTAIN]
     examples = [Example.of(table, row, probabilities[row]) for row in unsure]
     counts = np.bincount(digits, minlength=DIGITS).tolist()
@@ -128,18 +139,22 @@ def submit(request: Submit, context: Context) -> Iterator[Progress | Submitted]:
     yield Submitted(run, output.absolute(), rows, count, expectation, notes, counts, examples)
 
 
-def on_unseen_rows(
-    store: Store, runs: Sequence[Run], table: DigitTable, device: DeviceChoice
+def _answers(
+    runs: Sequence[Run], table: DigitTable, rows: Rows, device: DeviceChoice
 ) -> Working[list[Predictions]]:
-    """Return each run's answers for the rows that none of them has seen."""
-    labels, answers = table.labels_to_score(), []
-    rows = yield from within(0, GUARDING, unseen_by(store, runs, table))
-    marks = np.linspace(GUARDING, 1, len(runs) + 1).tolist()
+    images, labels, answers = table.images[rows], table.labels_for("scoring")[rows], []
+    marks = np.linspace(0, 1, len(runs) + 1).tolist()
     for run, (start, end) in zip(runs, pairwise(marks), strict=True):
-        images = as_trained(store, run, table).images[rows]
         opinion = yield from within(start, end, _predict(run, images, device))
-        answers.append(Predictions(table.summary.name, images, labels[rows], rows, opinion))
+        answers.append(Predictions(table.summary.name, images, labels, rows, opinion))
     return answers
+
+
+def is_inflated(table: DigitTable, seen: SeenRows) -> bool:
+    """Blank images, and a likeness by chance, must not bar a small honest table."""
+    inked = np.count_nonzero(table.images[seen.rows].any(axis=(1, 2)))
+    count = inked - seen.disguised if seen.disguised <= BY_CHANCE else inked
+    return bool(count > MAX_SEEN_SHARE * table.summary.rows) or seen.are_rest_suspect
 
 
 def _refusal(run: Run, table: DigitTable, seen: SeenRows) -> SeenTestImagesError:
@@ -159,12 +174,11 @@ def _refusal(run: Run, table: DigitTable, seen: SeenRows) -> SeenTestImagesError
     )
 
 
-def _notes(store: Store, run: Run, table: DigitTable) -> tuple[str, ...]:
+def _notes(run: Run, table: DigitTable) -> tuple[str, ...]:
     """Say what was done to a table, and where its run's own table was treated otherwise."""
     own, trained, notes = table.summary, run.record.data, []
-    turned = own.turned and not learnt_sideways(store, run)
     for done, here, there in (
-        ("turned upright", turned, trained.turned),
+        ("turned upright", own.turned, trained.turned),
         ("inverted", own.inverted, trained.inverted),
     ):
         if here:

@@ -25,7 +25,7 @@ def opened(store: Store, source: Source) -> Working[DigitTable]:
         table = yield from _pictures(store, path)
     else:
         table = yield from stream_table(source)
-    return store.notes.with_originals(replace(table, source=source))
+    return store.notes.with_edit_counts(replace(table, source=source))
 
 
 def _pictures(store: Store, folder: Path) -> Working[DigitTable]:

@@ -59,7 +59,7 @@ def save_table(request: SaveTable, context: Context) -> Iterator[Progress | Save
     inputs = source.inputs() if isinstance(source, Run) else files_behind(source.path)
     check_output(output, inputs, request.overwrite)
     if isinstance(source, Run):
-        table = store.notes.with_originals(store.table_of(source))
+        table = store.table_of(source)
     else:
         table = yield from within(0, 0.4, opened(store, source))
     if request.fingerprint not in (None, table.summary.fingerprint):
@@ -67,11 +67,14 @@ def save_table(request: SaveTable, context: Context) -> Iterator[Progress | Save
     edited = Edits(table.summary.fingerprint, request.changes).applied(table.labels_for("saving"))
     if not (kept := edited != DROPPED).any():
         raise DigitpadError("Every row is dropped, so there is nothing to save.")
-    labels, originals = edited[kept].view(np.uint8), table.labels_to_score()[kept]
+    earlier = store.notes.originals(table.summary.fingerprint)
+    labels = edited[kept].view(np.uint8)
+    originals = earlier.labels.applied(table.labels_for("saving"))[kept]
     saved = DigitTable.of(output.name, table.images[kept], labels)
     changed = [(int(row), int(originals[row])) for row in np.flatnonzero(labels != originals)]
-    if (dropped := table.summary.dropped + int((~kept).sum())) or changed:
-        # The file cannot say which labels were edited, and scores must go by the first ones.
+    dropped = earlier.dropped + int((~kept).sum())
+    if dropped or changed:
+        # The file cannot say that it was edited, and a score on it must.
         undoing = Edits(saved.summary.fingerprint, tuple(changed))
         store.notes.keep_originals(Originals(undoing, dropped))
     yield from within(0.4, 1, write_table(output, saved.images, labels))

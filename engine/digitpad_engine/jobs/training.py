@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
@@ -86,6 +87,11 @@ def refit(request: Refit, context: Context) -> Iterator[Event]:
     if plan.method.schedule != "constant" or epochs is None:
         epochs = plan.settings.epochs
     table = context.store.table_of(parent)
+    if parent.record.is_from_few_rows:
+        # Few rows get many epochs to make up their steps, and the whole table needs no more steps.
+        usual = Choices(plan.settings.model, plan.settings.recipe).plan(table.summary).settings
+        as_many_steps = ceil(epochs * parent.record.training_rows / table.summary.rows)
+        epochs = min(epochs, max(as_many_steps, usual.epochs))
     choices = Choices(changes={"epochs": epochs, "validation": 0.0, "rows": 0}, stored=plan)
     yield from _make_run(context, table, choices.plan(table.summary), request.device, parent)
 
@@ -100,7 +106,7 @@ def _check_table(table: DigitTable) -> None:
 
 def _splits(table: DigitTable, groups: Rows, plan: Plan) -> list[tuple[Rows, Rows]]:
     """Return each fold's training and validation rows. Edits never move a row between them."""
-    settings, labels = plan.settings, table.labels_to_score()
+    settings, labels = plan.settings, table.labels_for("scoring")
     if settings.folds > 1:
         splits = fold_rows(labels, groups, settings.folds, settings.split_seed)
     else:
@@ -118,14 +124,11 @@ def _splits(table: DigitTable, groups: Rows, plan: Plan) -> list[tuple[Rows, Row
     return splits
 
 
-def _lesson(
-    table: DigitTable, trained: Rows, held_out: Rows, plan: Plan
-) -> tuple[Images, Labels, Rows]:
+def _lesson(table: DigitTable, trained: Rows, plan: Plan) -> tuple[Images, Labels, Rows]:
     """Return the images, labels and rows to learn from, any generated ones coming last."""
     images, labels = table.images, table.labels_for("training").copy()
     if plan.edits:
         labels[trained] = plan.edits.applied(labels)[trained]
-    labels[held_out] = table.labels_to_score()[held_out]
     if not plan.settings.styles:
         return images, labels, trained
     from digitpad_engine.ink.styles import generate  # SciPy would slow the start of every training
@@ -151,7 +154,7 @@ def _make_run(
         for fold, (trained, held_out) in enumerate(_splits(table, copies.groups, plan)):
             yield Started(name, plan, table.summary, device_name, len(held_out), fold)
             own = replace(plan, settings=replace(settings, seed=settings.seed + fold * 1_000))
-            lesson = _lesson(table, trained, held_out, own)
+            lesson = _lesson(table, trained, own)
             for event in training.train(own, *lesson, held_out, device, context.control):
                 match event:
                     case training.Moment():

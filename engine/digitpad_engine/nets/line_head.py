@@ -56,7 +56,7 @@ def train_head(batches: Sequence[tuple[Features, list[str]]], steps: int) -> byt
     head = _Head(example.shape[1])
     update = Adam(list(head.parameters()), (0.9, 0.99), DECAY)
     for step, place in enumerate(np.random.default_rng(0).integers(len(batches), size=steps)):
-        features, texts = batches[place]
+        features, texts = batches[int(place)]
         logs = head.logits(torch.from_numpy(features).float()).log_softmax(2)
         loss = spelling_loss(logs, texts) / sum(map(len, texts))
         loss.backward()  # type: ignore[no-untyped-call]

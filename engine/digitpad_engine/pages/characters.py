@@ -80,7 +80,7 @@ def _drop_neighbours(inked: NDArray[np.uint8]) -> None:
     if tall.any():
         above = (tops <= 2 * ZOOM) & (bottoms < np.median(tops[tall]))
         below = (bottoms >= len(inked) - 2 * ZOOM) & (tops > np.median(bottoms[tall]) + ZOOM)
-        inked[np.r_[False, above | below][labels]] = 0
+        inked[np.r_[False, above | below][np.asarray(labels, np.intp)]] = 0
 
 
 def _centre_lines(reading: StripReading, grey: Pixels) -> Points:

@@ -118,7 +118,13 @@ def _number(token: Token, judge: Judge, alone: bool) -> Number | None:
     is_odd = is_odd or is_stray or is_letter or "?" in written or "=" in written
     found = zip(_digits(characters), images, _digit_chances(texts, chosen), strict=True)
     digits = tuple(
-        Digit(image, look.crop.in_picture(each.box), own, is_letter or bool(own.max() < TRUSTED))
+        Digit(
+            int(each.text),
+            image,
+            look.crop.in_picture(each.box),
+            own,
+            is_letter or bool(own[int(each.text)] < TRUSTED),
+        )
         for each, image, own in found
     )
     box = look.crop.in_picture(around(each.box for each in characters))
@@ -150,6 +156,4 @@ def _digit_chances(texts: Opinion, chosen: str) -> Probabilities:
         digits = [int(each) for each in text if each.isdigit()]
         if len(digits) == len(own):
             chances[range(len(own)), digits] += share
-    # The chosen text's own digits must come first, even where many others agree on one.
-    chances[range(len(own)), own] = chances.max(axis=1) * 1.001
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))

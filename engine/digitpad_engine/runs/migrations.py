@@ -1,4 +1,4 @@
-"""Brings an older run.json up to date as it is read. The files on disk stay as they are."""
+"""Brings an older run.json up to date as it is read. `conversion.py` sees to the other files."""
 
 from typing import Any
 
@@ -42,7 +42,15 @@ class NewerFormatError(ValueError):
 def migrated(fields: Fields) -> Fields:
     if fields["format"] > FORMAT:
         raise NewerFormatError
-    return _from_format_1(fields) if fields["format"] == 1 else fields
+    if fields["format"] == 1:
+        fields = _from_format_1(fields)
+    return {"knows_styles": _knows_styles(fields)} | fields
+
+
+def _knows_styles(fields: Fields) -> bool:
+    """Before 0.4.0, this was told by a lesson, or by an eleventh output."""
+    is_taught = (fields.get("lesson") or {}).get("knows_styles", False)
+    return is_taught or all(network["layers"][-1]["width"] > 10 for network in fields["networks"])
 
 
 def _from_format_1(old: Fields) -> Fields:

@@ -88,14 +88,16 @@ class Notes:
     def keep_originals(self, originals: Originals) -> None:
         self._write("originals", originals.labels.fingerprint, originals)
 
-    def with_originals(self, table: DigitTable) -> DigitTable:
+    def originals(self, fingerprint: str) -> Originals:
+        return self._read("originals", fingerprint, Originals) or Originals(
+            Edits(fingerprint, ()), 0
+        )
+
+    def with_edit_counts(self, table: DigitTable) -> DigitTable:
         """Recognise a table that was saved with edits, under any name and in any form."""
-        known = self._read("originals", table.summary.fingerprint, Originals)
-        if not known or table.labels is None:
-            return table
+        known = self.originals(table.summary.fingerprint)
         summary = replace(table.summary, relabelled=known.labels.relabelled, dropped=known.dropped)
-        labels = known.labels.applied(table.labels).view("uint8")
-        return replace(table, summary=summary, original_labels=labels)
+        return replace(table, summary=summary)
 
     def _read[Note](self, folder: str, key: str, kind: type[Note]) -> Note | None:
         path = self.home / folder / f"{key}.json"

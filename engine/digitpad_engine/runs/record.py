@@ -10,7 +10,7 @@ import msgspec
 
 from digitpad_engine.analysis.answers import percent
 from digitpad_engine.analysis.expectation import Evidence
-from digitpad_engine.arrays import DIGITS, Amount, Count, Share
+from digitpad_engine.arrays import Amount, Count, Share
 from digitpad_engine.data.source import Source
 from digitpad_engine.data.table import Fingerprint, TableSummary
 from digitpad_engine.plans.layers import Architecture
@@ -31,7 +31,6 @@ class SeenTable:
     name: str
     fingerprint: Fingerprint
     rows: Count
-    binary: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,6 @@ class Lesson:
     held_out: Count = 0
     right_before: Count = 0
     right_after: Count = 0
-    knows_styles: bool = False  # from this lesson or from an ancestor
 
 
 @dataclass(frozen=True)
@@ -69,19 +67,21 @@ class Record:
     stopped: bool
     validation_accuracy: Share | None  # for a refitted run, its parent's
     validation_rows: Count  # likewise
-    evidence: Evidence | None = None  # likewise; format 1 has none
+    evidence: Evidence | None = None  # likewise
     snapshots: tuple[Amount, ...] = ()  # the epochs whose weights are kept
     lesson: Lesson | None = None
     test_score: tuple[Share, Count] | None = None  # a built-in run's, on MNIST's test rows
+    knows_styles: bool = False  # from its own training or from its ancestors'
 
     @property
     def folds(self) -> int:
         return self.plan.settings.folds if self.plan else 1
 
     @property
-    def knows_styles(self) -> bool:
-        is_taught = bool(self.lesson and self.lesson.knows_styles)
-        return is_taught or all(each.layers[-1].width > DIGITS for each in self.networks)
+    def is_from_few_rows(self) -> bool:
+        """Whether `--rows` kept it from some of its table's training rows."""
+        limit = self.plan.settings.rows if self.plan else 0
+        return 0 < limit < self.data.rows - self.validation_rows
 
     @property
     def refit_of(self) -> str | None:

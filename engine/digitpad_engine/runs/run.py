@@ -18,11 +18,11 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load, load_file, save
 
 from digitpad_engine.analysis.diagnosis import Diagnosis, diagnose
-from digitpad_engine.analysis.expectation import Evidence
 from digitpad_engine.analysis.predictions import Predictions
 from digitpad_engine.arrays import DIGITS, SIDE, Hashes, Weights, with_prefix
 from digitpad_engine.data.locating import files_behind
 from digitpad_engine.data.sketches import LENGTH, Sketches
+from digitpad_engine.data.table import DigitTable
 from digitpad_engine.errors import DigitpadError, explained
 from digitpad_engine.files import ASSETS, moved, written_whole
 from digitpad_engine.progress import CurvePoint
@@ -46,7 +46,7 @@ class Contents:
     history: list[CurvePoint]
     validation: Predictions
     training_hashes: Hashes
-    training_sketches: Sketches | None
+    training_sketches: Sketches
     snapshots: Sequence[Weights] = ()
 
 
@@ -59,7 +59,7 @@ class Run:
 
     @classmethod
     def open(cls, folder: Path) -> Run:
-        with _reading(folder, "run.json") as path:
+        with reading(folder, "run.json") as path:
             return cls(folder.absolute(), decode(path.read_bytes()))
 
     @property
@@ -80,7 +80,7 @@ class Run:
     def check_files(self) -> None:
         """Find a missing or cut-off file without reading it."""
         for name in ("weights", "validation", "trained-on"):
-            with _reading(self.folder, f"{name}.safetensors") as path:
+            with reading(self.folder, f"{name}.safetensors") as path:
                 safe_open(path, "numpy")
 
     @property
@@ -95,22 +95,22 @@ class Run:
 
     def weights(self) -> Weights:
         if self.is_live:
-            with _reading(self.folder, LIVE_WEIGHTS) as path:
+            with reading(self.folder, LIVE_WEIGHTS) as path:
                 return load(path.read_bytes())  # Windows could not replace a mapped file
         if self.stage is not None:
-            with _reading(self.folder, "snapshots.safetensors") as path:
+            with reading(self.folder, "snapshots.safetensors") as path:
                 file: Any = safe_open(path, "numpy")
                 names = (name for name in list(file.keys()) if name.startswith(f"{self.stage}/"))
                 return {name.partition("/")[2]: file.get_tensor(name) for name in names}
-        with _reading(self.folder, "weights.safetensors") as path:
+        with reading(self.folder, "weights.safetensors") as path:
             return load_file(path)
 
     def history(self) -> list[CurvePoint]:
-        with _reading(self.folder, "history.json") as path:
+        with reading(self.folder, "history.json") as path:
             return msgspec.json.decode(path.read_bytes(), type=list[CurvePoint])
 
     def validation(self) -> Predictions:
-        with _reading(self.folder, "validation.safetensors") as path:
+        with reading(self.folder, "validation.safetensors") as path:
             arrays = load_file(path)
             for name, (kind, shape) in VALIDATION.items():
                 if (arrays[name].dtype.name, arrays[name].shape) != (
@@ -123,8 +123,14 @@ class Run:
                 raise ValueError("it holds values out of range")
             return Predictions(self.record.data.name, **arrays)
 
+    def validation_table(self) -> DigitTable:
+        validation, data = self.validation(), self.record.data
+        table = DigitTable.of(data.name, validation.images, validation.labels)
+        summary = replace(table.summary, relabelled=data.relabelled, dropped=data.dropped)
+        return replace(table, summary=summary)
+
     def training_hashes(self) -> Hashes:
-        with _reading(self.folder, "trained-on.safetensors") as path:
+        with reading(self.folder, "trained-on.safetensors") as path:
             seen = load_file(path)["hashes"]
             if (seen.dtype.name, seen.shape) != (
                 "uint64",
@@ -133,14 +139,21 @@ class Run:
                 raise ValueError("it does not list every training row")
             return seen
 
-    def training_sketches(self) -> Sketches | None:
-        """Return a sketch for each training hash, or None for a run of format 1."""
-        with _reading(self.folder, "trained-on.safetensors") as path:
-            sketches = load_file(path).get("sketches")
+    def training_sketches(self) -> Sketches:
+        """Return one for each hash. The built-in runs leave theirs out, and give zeros."""
+        with reading(self.folder, "trained-on.safetensors") as path:
             shape = (sum(table.rows for table in self.record.seen), LENGTH)
-            if sketches is not None and (sketches.dtype.name, sketches.shape) != ("int8", shape):
+            sketches = load_file(path).get("sketches")
+            if sketches is None:
+                return np.zeros((len(self.training_hashes()), LENGTH), np.int8)
+            if (sketches.dtype.name, sketches.shape) != ("int8", shape):
                 raise ValueError("its sketches do not fit")
             return sketches
+
+    def has_sketches(self) -> bool:
+        with reading(self.folder, "trained-on.safetensors") as path:
+            file: Any = safe_open(path, "numpy")
+            return "sketches" in list(file.keys())
 
     def contents(self) -> Contents:
         seen = (self.training_hashes(), self.training_sketches())
@@ -153,15 +166,6 @@ class Run:
             return None
         rows = 0 if record.refit_of else record.validation_rows
         return diagnose(record.plan, record.data, history, rows, record.device_kind == "cuda")
-
-    def evidence(self) -> Evidence | None:
-        if self.record.evidence or self.record.validation_accuracy is None:
-            return self.record.evidence
-        if self.record.refit_of:  # format 1 leaves it to the parent, if that is still there
-            parent = self.folder.parent / Path(self.record.refit_of).name
-            known = (parent / "run.json").exists() and not (run := Run.open(parent)).record.refit_of
-            return run.evidence() if known else None
-        return Evidence.of(validation := self.validation(), len(validation.labels))
 
     def has_seen(self, hashes: Hashes) -> NDArray[np.bool_]:
         return np.isin(hashes, self.training_hashes())
@@ -178,9 +182,7 @@ class Run:
 def write_run(folder: Path, record: Record, contents: Contents) -> Run:
     """Write a new run under a hidden name first, so that a half-written one is never listed."""
     arrays = {name: getattr(contents.validation, name) for name in VALIDATION}
-    seen: Weights = {"hashes": contents.training_hashes}
-    if contents.training_sketches is not None:
-        seen["sketches"] = contents.training_sketches
+    seen: Weights = {"hashes": contents.training_hashes, "sketches": contents.training_sketches}
     files = {
         "weights.safetensors": save(contents.weights),
         "history.json": msgspec.json.encode(contents.history),
@@ -203,7 +205,7 @@ def write_run(folder: Path, record: Record, contents: Contents) -> Run:
 
 
 @contextmanager
-def _reading(folder: Path, name: str) -> Iterator[Path]:
+def reading(folder: Path, name: str) -> Iterator[Path]:
     try:
         with explained(f"read {name} of run {folder.name}"):
             status = (path := folder / name).stat()

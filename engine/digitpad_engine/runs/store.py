@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import hashlib
 import os
 import shutil
 import zlib
@@ -21,10 +22,12 @@ from digitpad_engine.data.source import Mnist
 from digitpad_engine.data.table import DigitTable, TableSummary
 from digitpad_engine.errors import DigitpadError, explained
 from digitpad_engine.files import moved, written_whole
+from digitpad_engine.runs import conversion
 from digitpad_engine.runs.collections import Collection
 from digitpad_engine.runs.drafts import Draft, recover
 from digitpad_engine.runs.notes import Notes
-from digitpad_engine.runs.run import BUILTIN_RUNS, Run
+from digitpad_engine.runs.record import Record
+from digitpad_engine.runs.run import BUILTIN_RUNS, Contents, Run, reading, write_run
 
 DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, SafetensorError)
 
@@ -48,7 +51,7 @@ class Store:
     def listing(self) -> Listing:
         """List the user's runs, the newest first, and then the built-in ones."""
         recover(self.home / "drafts", self.home / "runs")
-        own, builtin = _list(self.home / "runs"), _list(BUILTIN_RUNS)
+        own, builtin = self._list(self.home / "runs"), self._list(BUILTIN_RUNS)
         builtin.runs.sort(key=lambda run: run.id)
         return Listing(own.runs + builtin.runs, own.problems + builtin.problems)
 
@@ -56,8 +59,21 @@ class Store:
         """Open a run by its id or its folder."""
         for folder in (BUILTIN_RUNS / reference, self.home / "runs" / reference, Path(reference)):
             if os.path.isfile(folder / "run.json"):  # unlike Path.is_file, it never raises
-                return Run.open(Path(os.path.normpath(folder.absolute())))
+                return self.open(Path(os.path.normpath(folder.absolute())))
         raise DigitpadError(f"There is no run {reference!r}. `digitpad runs` lists the ids.")
+
+    def open(self, folder: Path) -> Run:
+        """Open a run in today's format. A folder outside the store is never changed."""
+        run = Run.open(folder)
+        if not conversion.needs_converting(run):
+            return run
+        if folder.parent.parent == self.home:
+            return conversion.convert_in_place(run, self._converted)
+        with explained(f"convert run {run.id}"):
+            stored = (folder / name for name in ("run.json", "weights.safetensors"))
+            digest = hashlib.sha256(b"".join(map(Path.read_bytes, stored))).hexdigest()[:32]
+            copy = self._folder(f"converted/{digest}") / run.id
+        return Run.open(copy) if copy.exists() else write_run(copy, *self._converted(run))
 
     @property
     def notes(self) -> Notes:
@@ -91,11 +107,12 @@ class Store:
         return self._move(run, "runs", "restore")
 
     def deleted(self) -> list[Run]:
-        return _list(self.home / "trash").runs
+        return self._list(self.home / "trash").runs
 
     def empty_trash(self) -> None:
         """Remove the deleted runs for good, and the tables that no run needs."""
         with explained("empty the trash"):
+            shutil.rmtree(self.home / "converted", ignore_errors=True)
             for folder in self.home.glob("trash/*"):
                 shutil.rmtree(
                     folder
@@ -137,6 +154,28 @@ class Store:
             raise DigitpadError(f"There is no copy of {name}. Train on it again.") from error
         return DigitTable.of(name, arrays["images"], arrays["labels"])
 
+    def _converted(self, run: Run) -> tuple[Record, Contents]:
+        table = None
+        with suppress(DigitpadError):
+            table = self.table_of(run)
+        with reading(run.folder, "weights.safetensors"):
+            record, contents, table = conversion.converted(run, table)
+        if table:
+            self.keep_table(table)
+        return record, contents
+
+    def _list(self, parent: Path) -> Listing:
+        listing = Listing([], [])
+        for folder in filter(Path.is_dir, parent.glob("[!._]*")):
+            try:
+                with explained(f"read run {folder.name}"), os.scandir(folder) as files:
+                    stamp = tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in files)
+                listing.runs.append(_checked(self, folder, stamp))
+            except DigitpadError as error:
+                listing.problems.append(str(error))
+        listing.runs.sort(key=lambda run: run.record.created, reverse=True)
+        return listing
+
     def _table_path(self, fingerprint: str) -> Path:
         return self.home / "tables" / f"{fingerprint}.safetensors.gz"
 
@@ -149,21 +188,9 @@ class Store:
         return folder
 
 
-def _list(parent: Path) -> Listing:
-    listing = Listing([], [])
-    for folder in filter(Path.is_dir, parent.glob("[!._]*")):
-        try:
-            with explained(f"read run {folder.name}"), os.scandir(folder) as files:
-                stamp = tuple((each.stat().st_mtime_ns, each.stat().st_size) for each in files)
-            listing.runs.append(_checked(folder, stamp))
-        except DigitpadError as error:
-            listing.problems.append(str(error))
-    listing.runs.sort(key=lambda run: run.record.created, reverse=True)
-    return listing
-
-
 @lru_cache(maxsize=10_000)
-def _checked(folder: Path, _stamp: object) -> Run:
+def _checked(store: Store, folder: Path, _stamp: object) -> Run:
     """Open a run again only when its files have changed, as the window lists them often."""
-    (run := Run.open(folder)).check_files()
+    run = store.open(folder)
+    run.check_files()
     return run

@@ -25,7 +25,7 @@ def photographed(
     light = uniform(110, 255) * (1 - contrast * uniform(0, 0.45) * clouds(random, width, 40))
     shade = np.sign(darkness) * np.abs(darkness.clip(-0.2, 1.1)) ** uniform(0.75, 1.3)
     grey = light * (1 - contrast * shade)
-    grey = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    grey = np.asarray(cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
     grain = uniform(0, 1 + 7 * contrast**2) * (0.4 if is_poor else 1)
     photo = (grey + random.standard_normal(grey.shape, np.float32) * grain).clip(0, 255)
     pixels = photo.astype(np.uint8)

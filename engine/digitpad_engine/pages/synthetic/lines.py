@@ -34,7 +34,8 @@ class Writer:
         care = 0.1 if font else random.uniform(0.3, 1.2)
         narrow = random.lognormal(-0.06, 0.26)
         slant = 0.0 if font else random.normal(0.08, 0.2)
-        spacing = random.choice([0.0, 0.08, 0.16, 0.3, 0.6], p=[0.13, 0.32, 0.33, 0.17, 0.05])
+        spacings = [0.0, 0.08, 0.16, 0.3, 0.6]
+        spacing = float(random.choice(spacings, p=[0.13, 0.32, 0.33, 0.17, 0.05]))
         spacing = max(spacing, 0.12) if font else spacing
         if boxed:
             spacing, slant = random.uniform(0.1, 0.6), slant / 4

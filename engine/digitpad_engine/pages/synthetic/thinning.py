@@ -36,9 +36,9 @@ def _pen_centres(ink: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
     Where strokes meet or run together, a ridge lies between them and follows neither.
     """
-    depth = ndimage.distance_transform_edt(ink)
+    depth = np.asarray(ndimage.distance_transform_edt(ink), np.float64)
     ridges = ink & (depth >= ndimage.maximum_filter(depth, 5) - 0.7)
     if not ridges.any():
-        return ridges
+        return np.asarray(ridges)
     radius = min(float(np.median(depth[ridges])) - 0.5, PEN_TO_DIGIT / 2 * max(ink.shape))
     return np.asarray(ridges | (depth > radius))
