@@ -32,9 +32,9 @@ class ShapeIndex:
 
     def __init__(self, vectors: Vectors, harmonics: Harmonics) -> None:
         self._axes = _steady_axes(vectors[:: len(vectors) // SAMPLE + 1])
-        self._points = np.abs(harmonics) @ self._axes
+        self._points: Vectors = np.abs(harmonics) @ self._axes
         count = ceil(len(vectors) / CLUSTER)
-        sample = np.random.default_rng(0).permutation(self._points)[: 40 * count]
+        sample = self._points[np.random.default_rng(0).permutation(len(vectors))[: 40 * count]]
         self._centres = sample[:count].copy()
         for _ in range(3):  # rounds of k-means, which even the clusters out
             clusters = _nearest(sample, self._centres, 1)[0][:, 0]
