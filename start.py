@@ -117,15 +117,17 @@ def fetch_uv() -> str:
     return uv
 
 
-def make_environment(uv: str, version: str) -> None:
+def make_environment(uv: str, version: str) -> bool:
+    """Say whether a new one was needed. One of another Python could not run Digitpad."""
     found = output_of(str(PYTHON), "-c", "import sys; print(*sys.version_info[:2], sep='.')")
     if found.strip() == version:
-        return
+        return False
     if not succeeds(uv, "venv", "--quiet", "--clear", "--python", version, VENV):
         sys.exit(
             f"No environment with Python {version} could be made, for the reason above. "
             f"Close Digitpad if it is open, or install Python {version}, and run this again."
         )
+    return True
 
 
 def reaches_torch_index(uv: str, backend: str) -> bool:
@@ -145,7 +147,7 @@ def install(uv: str, backend: str, replace_torch: bool) -> None:
     if replace_torch:
         command += ["--reinstall-package", "torch", "--exact"]
     trial = subprocess.run([*command, "--dry-run"], capture_output=True, cwd=ROOT, errors="replace")
-    if "No solution found" in trial.stderr:
+    if "No solution found" in trial.stderr and "wheels" in trial.stderr:
         sys.exit(
             f"{trial.stderr}\nA library that Digitpad needs has no build for this system "
             f"({platform.platform()}). It is named above."
@@ -165,10 +167,14 @@ def set_up() -> None:
         return
     check_platform()
     uv = find_uv() or fetch_uv()
-    make_environment(uv, version)
+    is_new = make_environment(uv, version)
     backend = asked or ("cpu" if installed == "cpu" else cuda_backend() or "cpu")
     size = "about 200 MB" if backend == "cpu" else "about 3 GB, with CUDA"
     if not reaches_torch_index(uv, backend):
+        if installed and asked in (None, installed) and not is_new:  # keep the build that is there
+            install(uv, "ordinary", replace_torch=False)
+            STAMP.write_text(f"{installed} {project}")
+            return
         say(f"PyTorch's own index ({TORCH_HOST}) cannot be reached, so its ordinary build is used.")
         backend = "ordinary"
         size = "about 3 GB on Linux; elsewhere 200 MB, with no CUDA"

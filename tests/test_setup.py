@@ -98,6 +98,14 @@ def test_without_pytorchs_index_the_ordinary_build_is_taken(run_start, machine, 
     assert "--torch-backend cpu --reinstall-package torch" in run_start("--cpu")[0]
 
 
+def test_an_outage_of_pytorchs_index_leaves_its_build_in_place(run_start, machine, tmp_path):
+    run_start("--cpu")
+    machine["index"] = UNREACHABLE
+    (tmp_path / "pyproject.toml").write_text("second")
+    assert "--reinstall" not in run_start()[0]
+    assert start.STAMP.read_text().startswith("cpu ")
+
+
 def test_a_system_with_no_wheels_is_told_so(run_start, machine):
     machine["trial"] = "error: No solution found: onnx has no usable wheels"
     assert len(run_start(saying="(?s)onnx.*no build for this system")) == 1

@@ -98,13 +98,12 @@ class Printer:
         )
         advice = [sentences.diagnosis(found)] if found else []
         learnt = [sentences.lesson(record.lesson)] if record.lesson else []
-        notes = record.data.caveats if record.validation_accuracy is not None else ()
-        data = {"finding": found and found.finding, "diagnosis": " ".join(advice), "notes": notes}
+        data = {"finding": found and found.finding, "diagnosis": " ".join(advice)}
         self.say(
             {"event": "saved", **_described(run), **data},
             *advice,
             *learnt,
-            *notes,
+            *record.caveats,
             f"{verb} {duration(record.train_seconds)}.{score} Run: {run.id}",
         )
 
@@ -260,5 +259,6 @@ def _described(run: Run) -> dict[str, object]:
         "settings": asdict(record.plan.settings) if record.plan else None,
         "lesson": record.lesson and {name: getattr(record.lesson, name) for name in LESSON_KEYS},
         "data": asdict(record.data),
+        "notes": record.caveats,
         "command": command_line(run),
     }

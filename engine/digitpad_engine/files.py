@@ -36,8 +36,9 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
     with explained(f"write {path}"):
         try:
             with draft.open("xb") as file:
-                with suppress(OSError):  # the target may be new, or on a disk without modes
-                    shutil.copymode(target, draft)
+                if os.name == "posix":  # on Windows, a read-only draft could not be removed
+                    with suppress(OSError):  # the target may be new, or on a disk without modes
+                        shutil.copymode(target, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

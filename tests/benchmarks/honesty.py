@@ -141,6 +141,19 @@ def disguises():
         hidden = np.r_[copies[:20], train.images[-10_000:]]
         few = result_of(copies_of(known, sketches, hidden))[:20].sum()
         report(name, f"{shares[0]:.1%}; {few} of 20; {shares[1]:.1%} without the table")
+    binarised = DISGUISES["binarised"](known)
+    for name, originals, copies in (
+        (
+            "black and white, turned",
+            binarised,
+            DISGUISES["turned by nearest pixels"](binarised[:2_000]),
+        ),
+        ("shifted and binarised", known, DISGUISES["shifted"](binarised[:2_000])),
+        ("turned and binarised", known, DISGUISES["binarised"](DISGUISES["turned"](known[:2_000]))),
+    ):
+        report(
+            name, f"{result_of(copies_of(originals, sketches_of(originals), copies)).mean():.1%}"
+        )
 
 
 def times(store):

@@ -153,7 +153,9 @@ def test_a_file_is_scored_by_its_own_labels(command, mnist_test, tmp_path):
     assert lines[0]["notes"] == []
     assert "10 of its rows relabelled" in lines[1]["notes"][0]
     trained = command("train", "mended.csv", "--model", "mlp", "--epochs", 1, "--json")[-1]
-    assert "10 of its rows relabelled" in trained["notes"][0]
+    taught = command("teach", "builtin-mlp", "mended.csv", "--json")[-1]
+    for line in (trained, taught, *command("runs", "--json")[:2]):
+        assert "10 of its rows relabelled" in line["notes"][0]
 
 
 def test_combined_runs_still_know_the_styles(train, store):

@@ -1,10 +1,13 @@
 """Never a false score: copies in disguise, and promises that the data cannot keep."""
 
+import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import ndimage
 
 from digitpad_engine.api.deriving import Teach
 from digitpad_engine.api.scoring import SeenTestImagesError, Submit
@@ -70,6 +73,21 @@ def test_honest_rows_are_not_taken_for_copies(mnist, seed):
     assert found(mnist.images[known], images[asked]).mean() <= 0.001
 
 
+@pytest.mark.parametrize(
+    "look",
+    [
+        lambda images: (30 + images * (120 / 255)).astype(np.uint8),
+        lambda images: ndimage.gaussian_filter(images, (0, 1.5, 1.5)),
+        DISGUISES["binarised"],
+    ],
+    ids=["grey paper", "blurred", "black and white"],
+)
+def test_a_table_of_another_look_is_honest_and_its_turned_copies_are_known(mnist, look):
+    known, honest = look(mnist.images[:4000]), look(mnist.images[4000:5000])
+    assert found(known, honest).mean() <= 0.001
+    assert found(known, DISGUISES["turned by nearest pixels"](known[:300])).mean() > 0.7
+
+
 def test_digits_of_one_pen_are_not_taken_for_copies():
     (known, _), (asked, _) = (generate(1500, 0, seed) for seed in (0, 1))
     assert found(known, asked).mean() <= 0.002
@@ -125,6 +143,12 @@ def test_a_refit_of_a_few_rows_has_its_own_epochs_and_no_borrowed_score(command,
     assert (parent["settings"]["epochs"], refit["settings"]["epochs"]) == (400, 100)
     assert (refit["training_rows"], refit["validation_accuracy"]) == (1000, None)
     assert command("submit", refit["run"], kaggle, "--json")[-1]["expected_accuracy"] is None
+    # As an earlier version stored it.
+    stored, borrowed = (Path(line["folder"], "run.json") for line in (refit, parent))
+    keys = ("validation_accuracy", "validation_rows", "evidence")
+    score = {key: json.loads(borrowed.read_text())[key] for key in keys}
+    stored.write_text(json.dumps(json.loads(stored.read_text()) | score))
+    assert command("runs", "--json")[0]["validation_accuracy"] is None
 
 
 def test_honest_tables_have_no_copies_and_are_exported(table, store, mnist):

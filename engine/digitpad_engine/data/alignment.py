@@ -1,5 +1,7 @@
 """Lays one image over another, and measures what then differs."""
 
+from itertools import product
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,12 +46,13 @@ def aligned(first: Images, second: Images, angles: Vectors) -> tuple[Vectors, Ve
     return errors, maps @ _GRID
 
 
-def kept_greys(first: Images, second: Images, places: Vectors) -> NDArray[np.bool_]:
-    """Say which pixels of the second image have the very grey of one around their place."""
-    pixels, corners, _ = _corners(first, places)
-    width = SIDE + 2 * BORDER
-    around = [pixels.take(corners + offset) for offset in (0, 1, width, width + 1)]
-    return np.asarray((np.array(around) == second.reshape(-1, PIXELS)).any(axis=0))
+def nearest_greys(images: Images, places: Vectors, tolerance: float) -> Images:
+    """Return (4, n, 784): the pixels that are nearest to each place, if it is a little off."""
+    found = []
+    for nudge in product((0.5 - tolerance, 0.5 + tolerance), repeat=2):
+        pixels, corners, _ = _corners(images, places + np.array(nudge, np.float32)[:, None])
+        found.append(pixels.take(corners))
+    return np.array(found)
 
 
 def fitted(parts: Vectors, wholes: Vectors) -> tuple[Vectors, Vectors]:

@@ -15,10 +15,8 @@ _WEIGHTS = np.random.default_rng(0).integers(2**43, size=PIXELS).astype(np.float
 
 def binarised_pairs(binary: Images, grey: Images) -> Pairs:
     """Pair those of the first images that are black and white with the second's rows."""
-    rows = np.flatnonzero(_is_binary(binary))
-    ink = (binary[rows] > 0).view(np.int8)
-    corners = np.count_nonzero(np.diff(np.diff(ink, axis=1), axis=2), axis=(1, 2))
-    rows = rows[corners >= FEWEST_CORNERS]
+    rows = np.flatnonzero(is_binary(binary))
+    rows = rows[corners_of(binary[rows]) >= FEWEST_CORNERS]
     found = [np.empty((2, 0), np.int64)]
     if not len(rows):
         return found[0]
@@ -58,9 +56,15 @@ def _covering(image: Images, others: Images) -> Rows:
     return rows
 
 
-def _is_binary(images: Images) -> NDArray[np.bool_]:
+def is_binary(images: Images) -> NDArray[np.bool_]:
     """Say which images have ink, and all of it of one grey."""
     parts = np.array_split(images.reshape(-1, PIXELS), len(images) // CHUNK + 1)
     # Less 1, paper wraps round to 255, and the faintest ink is the least.
     faintest = np.concatenate([(part - np.uint8(1)).min(axis=1) for part in parts]) + np.int16(1)
     return np.asarray(faintest == images.max(axis=(1, 2)))
+
+
+def corners_of(images: Images) -> NDArray[np.intp]:
+    """Count the corners in each image's outline, which say how much it can prove."""
+    ink = (images > 0).view(np.int8)
+    return np.asarray(np.count_nonzero(np.diff(np.diff(ink, axis=1), axis=2), axis=(1, 2)))

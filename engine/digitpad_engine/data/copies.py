@@ -1,6 +1,5 @@
 """Finds images that repeat others in disguise: shifted, turned, zoomed, rounded or binarised."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,16 +8,16 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from digitpad_engine.arrays import Images, Pairs, Rows
+from digitpad_engine.cores import thread_count
 from digitpad_engine.data.binarised import binarised_pairs
 from digitpad_engine.data.candidates import GreyIndex, ShapeIndex
-from digitpad_engine.data.proofs import Flags, Shapes, rough_copies, smooth_copies
+from digitpad_engine.data.proofs import Flags, Shapes, jagged_copies, rough_copies, smooth_copies
 from digitpad_engine.data.sketches import Sketches, sketches_of
 from digitpad_engine.data.table import Copies, DigitTable
 from digitpad_engine.progress import Progress, Working
 
 CANDIDATES = 4
 CHUNK = 2_048  # rows
-MAX_THREADS = 4
 
 
 def copies_within(table: DigitTable) -> Working[Copies]:
@@ -43,7 +42,7 @@ def copies_of(known: Images | None, sketches: Sketches, images: Images) -> Worki
     with _threads() as pool:
         prepared = pool.submit(Shapes.of, known, sketches)
         binarised = pool.submit(_binarised_rows, known, images)
-        asked = Shapes.of(images, sketches_of(images))
+        asked = Shapes.of(images)
         pairs = yield from _pairs(asked, prepared.result(), pool)
         is_copy[pairs[0]] = True
         is_copy[binarised.result()] = True
@@ -68,9 +67,10 @@ def _pairs(asked: Shapes, known: Shapes, pool: Executor) -> Working[Pairs]:
         return pairs[:, pairs[0] != pairs[1]] if asked is known else pairs
 
     def proved(rows: Rows) -> Pairs:
-        smooth = smooth_copies(asked, known, paired(rows, slice(count)))
+        alike = paired(rows, slice(count))
+        smooth, jagged = smooth_copies(asked, known, alike), jagged_copies(asked, known, alike)
         rough = rough_copies(asked, known, paired(rows, slice(None)))
-        return np.hstack([smooth, rough])
+        return np.hstack([smooth, jagged, rough])
 
     inked = np.flatnonzero(asked.vectors.any(axis=1))
     chunks = np.array_split(inked, len(inked) // CHUNK + 1)
@@ -83,7 +83,7 @@ def _pairs(asked: Shapes, known: Shapes, pool: Executor) -> Working[Pairs]:
 
 @contextmanager
 def _threads() -> Iterator[Executor]:
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
+    pool = ThreadPoolExecutor(thread_count())
     with threadpool_limits(1, "blas"):  # its own threads would spin in the way of ours
         try:
             yield pool

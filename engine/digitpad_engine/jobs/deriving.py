@@ -74,7 +74,7 @@ def teach(request: Teach, context: Context) -> Iterator[Progress | Run]:
         taught_rows.append(part_from(table, learnt, copies.sketches))
         before, after = (_right(parent, each, table, held_out) for each in (untaught, parts))
         counts = (len(learnt), len(held_out), before, after)
-        lesson = Lesson(table.summary.name, table.source, styles, *counts)
+        lesson = Lesson(table.summary.name, table.source, styles, *counts, table.summary.caveats)
         store.keep_table(table)
     taught = " and ".join(filter(None, (lesson.name, "styles" * styles)))
     record = replace(parent.record, name=f"{parent.record.name} + {taught}", origin="taught")

@@ -3,7 +3,6 @@
 They are opened from the files that its wheel holds, so nothing can be downloaded.
 """
 
-import os
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -14,13 +13,13 @@ import onnxruntime
 import psutil
 from numpy.typing import NDArray
 
+from digitpad_engine.cores import thread_count
 from digitpad_engine.files import ASSETS
 from digitpad_engine.ink.strips import Features, Frames, Strip
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 HEAD = ASSETS / "line-reader" / "head.onnx"
 FEATURES = b"p2o.pd_op.transpose.8.0"  # what the recogniser's last layer takes
-MAX_THREADS = 6
 LINE_HEIGHT, STRIDE = 48, 8  # pixels, the second for each frame
 
 type Pixels = NDArray[np.uint8]
@@ -92,8 +91,7 @@ def _bundled(model: str) -> bytes:
 
 
 def _cores() -> int:
-    allowed = os.process_cpu_count() or 1
-    return min(psutil.cpu_count(logical=False) or 1, allowed, MAX_THREADS)
+    return min(psutil.cpu_count(logical=False) or 1, thread_count())
 
 
 def _session(model: bytes, threads: int) -> onnxruntime.InferenceSession:

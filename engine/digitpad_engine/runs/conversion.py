@@ -69,14 +69,30 @@ def converted(run: Run, table: DigitTable | None) -> tuple[Record, Contents, Dig
     return record, contents, table
 
 
+def without_borrowed_score(run: Run) -> Run:
+    """Before 0.4.0, a refit kept the score of a parent that had learnt only a few rows."""
+    parent = _parent_of(run) if run.record.validation_accuracy is not None else None
+    if not parent or not parent.record.is_from_few_rows:
+        return run
+    record = replace(run.record, validation_accuracy=None, validation_rows=0, evidence=None)
+    return Run(run.folder, record)
+
+
+def _parent_of(run: Run) -> Run | None:
+    """Return a refitted run's parent, if it is still beside it or in the trash."""
+    if run.record.refit_of:
+        home = run.folder.parent.parent
+        for folder in (run.folder.parent, home / "runs", home / "trash"):
+            with suppress(DigitpadError):
+                return Run.open(folder / Path(run.record.refit_of).name)
+    return None
+
+
 def _evidence(run: Run) -> Evidence | None:
-    """A refitted run has its parent's, if that is still there."""
     if run.record.validation_accuracy is None:
         return None
     with suppress(DigitpadError):
-        if run.record.refit_of:
-            run = Run.open(run.folder.parent / Path(run.record.refit_of).name)
-        validation = run.validation()
+        validation = (_parent_of(run) or run).validation()
         if len(validation.labels):
             return Evidence.of(validation, len(validation.labels))
     return None

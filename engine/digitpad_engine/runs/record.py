@@ -44,6 +44,7 @@ class Lesson:
     held_out: Count = 0
     right_before: Count = 0
     right_after: Count = 0
+    caveats: tuple[str, ...] = ()  # of its table
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,12 @@ class Record:
     @property
     def folds(self) -> int:
         return self.plan.settings.folds if self.plan else 1
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """What its scores must admit."""
+        validated = self.data.caveats if self.validation_accuracy is not None else ()
+        return validated + (self.lesson.caveats if self.lesson and self.lesson.held_out else ())
 
     @property
     def is_from_few_rows(self) -> bool:

@@ -64,7 +64,7 @@ class Store:
 
     def open(self, folder: Path) -> Run:
         """Open a run in today's format. A folder outside the store is never changed."""
-        run = Run.open(folder)
+        run = conversion.without_borrowed_score(Run.open(folder))
         if not conversion.needs_converting(run):
             return run
         if folder.parent.parent == self.home:
