@@ -1,7 +1,7 @@
 """Digitpad for Python programs. Nothing here loads Qt."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from digitpad_engine.api.files import ReadFiles
 from digitpad_engine.api.pages import Unreadable
 from digitpad_engine.data.formats.in_memory import as_images
 from digitpad_engine.errors import DigitpadError
-from digitpad_engine.ink.writing import Digit, Number
+from digitpad_engine.ink.writing import Digit, Number, Table
 from digitpad_engine.jobs import models
 from digitpad_engine.jobs.dispatch import perform
 from digitpad_engine.nets.prediction import predict
@@ -50,6 +50,7 @@ class Page:
     digits: list[Digit]
     doubtful: bool
     error: str | None = None  # why it could not be read; it is then empty and doubtful
+    tables: list[Table] = field(default_factory=list)
 
 
 def load(run: str | os.PathLike[str] = "builtin-cnn", device: DeviceChoice = "auto") -> Model:
@@ -72,7 +73,7 @@ def read(path: str | os.PathLike[str]) -> list[Page]:
         else:
             found = event.writing
             contents = (found.text, found.rows, found.numbers, found.digits, found.doubtful)
-            pages.append(Page(file, number, *contents))
+            pages.append(Page(file, number, *contents, tables=found.tables))
     if pages and all(page.error for page in pages):
         raise DigitpadError(pages[0].error)
     return pages

@@ -48,6 +48,10 @@ def side_by_side(text, pitch=20):
     return strokes
 
 
+_cross = [[(26, 9), (36, 20)], [(36, 9), (26, 20)]]
+STRANGE = [*side_by_side("3"), *_cross, *side_by_side("337")[2:]]  # which is no number
+
+
 def ink_of(text, scale=10, pen=12, pitch=20):
     """Return a number's ink as a mask, with a margin."""
     strokes = [smooth_path(np.array(points) * scale, 2) for points in side_by_side(text, pitch)]

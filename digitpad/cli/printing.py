@@ -192,6 +192,19 @@ class Printer:
             "text": writing.text,
             "rows": writing.rows,
             "doubtful": writing.doubtful,
+            "tables": [
+                {
+                    "box": found.box,
+                    "cells": [
+                        [
+                            {"text": cell.text, "box": cell.box, "doubtful": cell.doubtful}
+                            for cell in row
+                        ]
+                        for row in found.cells
+                    ],
+                }
+                for found in writing.tables
+            ],
             "numbers": [
                 {
                     "text": each.text,
@@ -212,7 +225,7 @@ class Printer:
             ],
         }
         rows = [
-            [cell.text + "?" * cell.doubtful if cell else "" for cell in row]
+            [f"{cell.text}?" if cell.doubtful else cell.text for cell in row]
             for row in writing.cells
         ]
         width = max((len(cell) for row in rows for cell in row), default=0)

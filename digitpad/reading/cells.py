@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QW
 
 from digitpad.state.pages import Pages
 from digitpad.widgets import theme
-from digitpad.widgets.parts import RIGHT, ROOT, Index
+from digitpad.widgets.parts import LEFT, RIGHT, ROOT, Index
 
 Role = Qt.ItemDataRole
 Hint = QAbstractItemDelegate.EndEditHint
+WIDEST = 16  # characters: longer words would push the numbers out of sight
 
 
 class _Cells(QAbstractTableModel):
@@ -40,7 +41,7 @@ class _Cells(QAbstractTableModel):
             case Role.EditRole:
                 return sheet.text(cell)
             case Role.TextAlignmentRole:
-                return RIGHT
+                return LEFT if sheet.text(cell)[:1].isalpha() else RIGHT
             case Role.BackgroundRole if sheet.is_doubtful(cell):
                 return QColor(theme.current().bad_fill)
             case Role.ForegroundRole if sheet.is_doubtful(cell):
@@ -132,9 +133,8 @@ class CellsView(QTableView):
         metrics = self.fontMetrics()
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 9)
         for column, texts in enumerate(zip(*self._pages.current.rows(), strict=True)):
-            self.setColumnWidth(
-                column, metrics.horizontalAdvance(f"? {max(texts, key=len)[:30]}") + 16
-            )
+            shown = [text[:WIDEST] if text[:1].isalpha() else text[: 2 * WIDEST] for text in texts]
+            self.setColumnWidth(column, metrics.horizontalAdvance(f"? {max(shown, key=len)}") + 16)
         self.viewport().update()
 
     def _show_selection(self) -> None:

@@ -15,7 +15,7 @@ def paint_marks(painter: QPainter, pages: Pages, area_of: Callable[[Box], QRectF
     sheet, colours = pages.current, theme.LIGHT
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for cell in sheet.cells():
-        if not (number := sheet.number(cell)):
+        if not (content := sheet.content(cell)):
             continue
         selected, doubtful = cell == pages.cell, sheet.is_doubtful(cell)
         colour = QColor(colours.bad if doubtful else colours.good)
@@ -25,4 +25,4 @@ def paint_marks(painter: QPainter, pages: Pages, area_of: Callable[[Box], QRectF
             QPen(colour if selected or doubtful else theme.faded(colour, 0.45), width, style)
         )
         painter.setBrush(theme.faded(colour, 0.12 * (selected or doubtful)))
-        painter.drawRoundedRect(area_of(number.box), 4, 4)
+        painter.drawRoundedRect(area_of(content.box), 4, 4)

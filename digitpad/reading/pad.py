@@ -38,7 +38,7 @@ class Pad(InkSurface):
     def _follow(self) -> None:
         pad, self.boxes, self._cells = self._pages.pad, [], []
         for cell in pad.cells():
-            for digit in number.digits if (number := pad.number(cell)) else ():
+            for digit in content.digits if (content := pad.content(cell)) else []:
                 left, top, right, bottom = digit.box
                 self.boxes.append((left, top, right, (top + bottom) / 2))  # lower, a dot is a point
                 self._cells.append(cell)

@@ -85,7 +85,7 @@ class PictureView(QGraphicsView):
         if (event.position().toPoint() - self._pressed).manhattanLength() < 5:
             sheet = self._pages.current
             for cell in sheet.cells():
-                if (number := sheet.number(cell)) and self.area_of(number.box).contains(
+                if (content := sheet.content(cell)) and self.area_of(content.box).contains(
                     event.position()
                 ):
                     self._pages.select(cell)
@@ -105,6 +105,6 @@ class PictureView(QGraphicsView):
         self._reveal()
 
     def _reveal(self) -> None:
-        if self._pages.cell and (number := self._pages.current.number(self._pages.cell)):
-            self.ensureVisible(QRectF(QPointF(*number.box[:2]), QPointF(*number.box[2:])), 40, 40)
+        if self._pages.cell and (content := self._pages.current.content(self._pages.cell)):
+            self.ensureVisible(QRectF(QPointF(*content.box[:2]), QPointF(*content.box[2:])), 40, 40)
         self.viewport().update()

@@ -71,10 +71,8 @@ class ResultsPanel(Card):
 
     def _show(self) -> None:
         pages, sheet = self._pages, self._pages.current
-        count, doubtful = (
-            sum(map(test, sheet.cells()))
-            for test in (lambda cell: bool(sheet.text(cell)), sheet.is_doubtful)
-        )
+        count = sum(any(map(str.isdecimal, sheet.text(cell))) for cell in sheet.cells())
+        doubtful = sum(map(sheet.is_doubtful, sheet.cells()))
         self.save.setEnabled(any(each.shape[0] for each in pages.sheets))
         if sheet.error:
             self.whole.say(sheet.error, ("Close it", lambda: pages.close([sheet])))
@@ -98,15 +96,16 @@ class ResultsPanel(Card):
 
     def _show_digits(self) -> None:
         sheet, cell = self._pages.current, self._pages.cell
-        digits = number.digits if cell and (number := sheet.number(cell)) else ()
+        content = sheet.content(cell) if cell else None
+        digits = content.digits if content else []
         self.digits.show_list(
             [Example(sheet.name, None, each.image, None, each.probabilities) for each in digits]
         )
 
     def _offer(self, cell: Cell) -> None:
         self.notice.hide()
-        number, text = self._pages.current.number(cell), self._pages.current.text(cell)
-        if number and number.text != text and self._pages.samples([cell]):
+        content, text = self._pages.current.content(cell), self._pages.current.text(cell)
+        if content and content.text != text and self._pages.samples([cell]):
             keep = ("Keep", lambda: self._keep([cell]))
             self.notice.inform(f"Keep the digits of {text}, to teach a model?", keep)
 

@@ -21,7 +21,8 @@ from digitpad_engine.api.reading import ReadDrawing, Reading
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.ink.drawing import Drawing
 from digitpad_engine.ink.samples import Sample, drawing_within
-from digitpad_engine.ink.writing import Number, Writing
+from digitpad_engine.ink.writing import Cell as Content
+from digitpad_engine.ink.writing import Writing
 
 PAD_ERASER = 2.5  # in the pad's units, as is the next
 PAD_TAP = 1.5
@@ -49,20 +50,18 @@ class Sheet:
         cells = self.writing.cells if self.writing else []
         return len(cells), max(map(len, cells), default=0)
 
-    def number(self, cell: Cell) -> Number | None:
-        row = (
-            self.writing.cells[cell[0]]
-            if self.writing and cell[0] < len(self.writing.cells)
-            else []
-        )
-        return row[cell[1]] if cell[1] < len(row) else None
+    def content(self, cell: Cell) -> Content | None:
+        """Return what was read in a cell, unless it is empty."""
+        rows = self.writing.cells if self.writing else []
+        row = rows[cell[0]] if cell[0] < len(rows) else []
+        return row[cell[1]] if cell[1] < len(row) and not row[cell[1]].is_empty else None
 
     def key(self, cell: Cell) -> tuple[int, ...]:
-        return tuple(map(round, number.box)) if (number := self.number(cell)) else cell
+        return tuple(map(round, content.box)) if (content := self.content(cell)) else cell
 
     def text(self, cell: Cell) -> str:
         return self.corrections.get(
-            self.key(cell), number.text if (number := self.number(cell)) else ""
+            self.key(cell), content.text if (content := self.content(cell)) else ""
         )
 
     def is_corrected(self, cell: Cell) -> bool:
@@ -70,7 +69,7 @@ class Sheet:
 
     def is_doubtful(self, cell: Cell) -> bool:
         return bool(
-            (number := self.number(cell)) and number.doubtful and not self.is_corrected(cell)
+            (content := self.content(cell)) and content.doubtful and not self.is_corrected(cell)
         )
 
     def cells(self) -> list[Cell]:
@@ -197,11 +196,11 @@ class Pages(QObject):
         strokes = [] if sheet.page else self.history.drawing.pieces()
         for cell in cells:
             labels = [int(each) for each in sheet.text(cell) if each in string.digits]
-            number = sheet.number(cell)
-            if number and len(labels) == len(number.digits) and not sheet.is_doubtful(cell):
+            content = sheet.content(cell)
+            if content and len(labels) == len(content.digits) and not sheet.is_doubtful(cell):
                 samples += [
                     Sample(drawing_within(strokes, digit.box) or digit.image, label)
-                    for digit, label in zip(number.digits, labels, strict=True)
+                    for digit, label in zip(content.digits, labels, strict=True)
                 ]
         return samples
 

@@ -48,6 +48,6 @@ def _inert(cell: object) -> object:
     is_formula = (
         isinstance(cell, str)
         and re.match(r"\s*[=+\-@]", cell)
-        and not re.fullmatch(r"-\d*[.,]?\d+([.,]\d+)*", cell)
+        and not re.fullmatch(r"-|[-+]\d*[.,]?\d+([.,]\d+)*", cell)
     )
     return f"'{cell}" if is_formula else cell

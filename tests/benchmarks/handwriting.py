@@ -19,7 +19,7 @@ PEERED = ("cheques", "cells-whole", "cells-signs", "faint-digits", "sheets")
 def comparable(name, text):
     """Bring a text to the form of the set's labels."""
     if name == "cheques":
-        return re.sub(r"\D", "", text)
+        return re.sub(r"[^0-9]", "", text)
     if name.startswith("cells"):
         return text.replace(",", ".").replace(" ", "")
     return text.replace("\n", "|")

@@ -1,4 +1,5 @@
 import contextlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,14 +7,15 @@ import pytest
 from digitpad_engine.arrays import NOT_A_DIGIT
 from digitpad_engine.errors import DigitpadError
 from digitpad_engine.ink.drawing import Drawing, Stroke
-from digitpad_engine.ink.pen import read_strokes
 from digitpad_engine.ink.stroke_file import read_drawings
 from digitpad_engine.ink.strokes import smooth_path
 from digitpad_engine.ink.styles import generate
+from digitpad_engine.ink.writing import Cell, Number
 from digitpad_engine.jobs.models import judge
-from digitpad_engine.nets.line_reading import read_strips
+from digitpad_engine.reading.decoding import Hypothesis
+from digitpad_engine.reading.pen import read_strokes
 from tests.damage import damaged
-from tests.shapes import SHAPES, drawing_of, side_by_side, write_strokes
+from tests.shapes import SHAPES, STRANGE, drawing_of, side_by_side, write_strokes
 
 
 @pytest.fixture
@@ -140,8 +142,7 @@ def test_erasing_a_link_parts_two_digits(read):
 
 def test_a_click_is_no_digit_and_a_strange_mark_is_not_dropped_in_silence(read):
     assert read(drawing_of([[(3, 3)]])).text == ""
-    plus = [[(30, 14), (38, 14)], [(34, 10), (34, 18)]]
-    assert read(drawing_of(side_by_side("3 7")[:1] + plus + side_by_side("337")[2:])).doubtful
+    assert read(drawing_of(STRANGE)).doubtful
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -191,19 +192,24 @@ def test_a_lone_digit_is_doubted_when_the_model_is_unsure_which_it_is():
         return probabilities, np.zeros(len(images), np.float32)
 
     strokes = drawing_of([[(12, 6), (16, 4), (15, 24)]]).pieces()
-    (number,) = read_strokes(strokes, read_strips, torn).numbers
+    (number,) = read_strokes(strokes, torn).numbers
     assert (number.text, number.doubtful, number.digits[0].doubtful) == ("1", True, True)
 
 
 def test_a_digit_that_its_context_overrules_keeps_its_real_probabilities():
-    def torn(images):
-        probabilities, doubt = judge(images)
-        is_seven = probabilities.argmax(axis=1) == 7
-        probabilities[is_seven] = np.eye(10)[1] * 0.55 + np.eye(10)[7] * 0.45
-        return probabilities, doubt
+    pytest.importorskip("cv2")
+    from digitpad_engine.reading.cells import digit_chances
 
-    strokes = drawing_of(
-        side_by_side("47"), scale=1.013
-    ).pieces()  # which no test has judged before
-    digit = read_strokes(strokes, read_strips, torn).digits[1]
-    assert (digit.value, digit.probabilities[7]) == (7, pytest.approx(0.45))
+    hypotheses = [Hypothesis("47", "47", 0.45), Hypothesis("41", "41", 0.55)]
+    assert digit_chances(hypotheses)[1, [1, 7]] == pytest.approx([0.55, 0.45])
+
+
+def test_two_taps_far_apart_are_doubted():
+    taps = [np.array([(0.0, 0)]), np.array([(40.0, 40)])]
+    assert read_strokes(taps, judge, 1.5).doubtful
+
+
+def test_another_models_digits_leave_a_cells_words_as_they_are():
+    number = Number("12", (0, 0, 1, 1), 1.0, False, ())
+    cell = Cell("Total 12 kg", number.box, False, (number,))
+    assert cell.changed(lambda old: replace(old, text="17")).text == "Total 17 kg"

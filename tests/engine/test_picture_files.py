@@ -8,7 +8,7 @@ from PIL import PngImagePlugin
 
 pytest.importorskip("pypdfium2")
 
-from digitpad_engine.pages.files import count_pages, decode_page
+from digitpad_engine.reading.files import count_pages, decode_page
 from tests.shapes import ink_of, on_paper
 
 FILLED_FORM = b"""%PDF-1.4

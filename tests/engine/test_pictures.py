@@ -1,26 +1,15 @@
 import contextlib
 import io
-from itertools import islice
 
 import numpy as np
 import pytest
 
 pytest.importorskip("rapidocr")
 
-import onnxruntime
 from PIL import ExifTags, Image, ImageDraw, ImageFont, ImageOps
-from safetensors.numpy import load_file
 
-from digitpad_engine.data.table import DigitTable
 from digitpad_engine.errors import DigitpadError
-from digitpad_engine.ink.decoding import likeliest
-from digitpad_engine.ink.strips import stretched
-from digitpad_engine.nets.line_head import train_head
-from digitpad_engine.nets.line_reading import WEIGHTS, read_strips
-from digitpad_engine.nets.line_training import train_reader
-from digitpad_engine.pages import ocr
-from digitpad_engine.pages.files import decode_page
-from digitpad_engine.pages.synthetic import strips
+from digitpad_engine.reading.files import decode_page
 from tests.damage import damaged
 from tests.shapes import SHAPES, drawing_of, ink_of, on_paper
 
@@ -266,7 +255,7 @@ def test_a_table_keeps_its_rows_columns_and_empty_cells(read, ruled, degrees):
     )
 
 
-def test_a_line_that_the_detector_finds_in_overlapping_pieces_is_read_once(read):
+def test_a_line_of_large_digits_is_read_once(read):
     photo = on_paper(ink_of("4031\n7140", 40, 30), "#223").resize((4000, 3000))
     assert read(saved(photo, "JPEG")).text == "4031\n7140"
 
@@ -283,30 +272,9 @@ def test_a_word_of_letters_that_look_like_digits_is_no_trusted_number(read, word
     assert all(number.doubtful for number in writing.numbers)
 
 
-def test_a_point_closes_an_amount_but_is_doubted_after_a_short_number(read):
-    amount, short = (read(saved(on_paper(ink_of(text)))) for text in ("4307.", "43."))
-    assert (amount.text, amount.doubtful) == ("4307.", False)
-    assert (short.text, short.doubtful) == ("43", True)
-
-
-def test_the_generator_makes_strips_that_the_reader_learns_from_and_reads(mnist):
-    few = DigitTable.of("few", mnist.images[:100], mnist.labels[:100])
-    made = list(islice(strips.batches(few, forms=50), 4))
-    samples = [sample for batch in made for sample in batch]
-    texts = [
-        next(iter(likeliest(each.frames))) for each in read_strips([each.strip for each in samples])
-    ]
-    assert np.mean([text == sample.text for text, sample in zip(texts, samples, strict=True)]) > 0.6
-    assert train_reader(iter(made), 2, None).keys() == load_file(WEIGHTS).keys()
-
-
-def test_a_head_learns_to_spell_from_the_recognisers_features():
-    texts = ["17", "3.4", "-40"]
-    made = [stretched(np.asarray(printed(text, (165, 110)).resize((48, 32)))) for text in texts]
-    features = np.array([ocr.read_line(each).features for each in made])
-    session = onnxruntime.InferenceSession(train_head([(features, texts)], 80))
-    spelt = [likeliest(session.run(None, {"features": each})[0]) for each in features]
-    assert [max(each, key=each.get) for each in spelt] == texts
+@pytest.mark.parametrize("text", ["4307.", "43."])
+def test_a_point_that_only_closes_an_amount_is_left_out(read, text):
+    assert read(saved(on_paper(ink_of(text)))).text == text.removesuffix(".")
 
 
 def test_a_bad_picture_is_refused_with_the_reason():

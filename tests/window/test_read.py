@@ -4,13 +4,12 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from digitpad.state import pages as page_state
-from tests.shapes import ink_of, on_paper, side_by_side
+from tests.shapes import STRANGE, ink_of, on_paper, side_by_side
 from tests.window.hands import LEFT, choose_menu, draw, drop, open_tab, press
 
 pytest.importorskip("rapidocr")
 
 # A plus sign is none of ours, so the number that holds it must be doubted.
-STRANGE = [*side_by_side("3"), [(26, 14), (34, 14)], [(30, 10), (30, 18)], *side_by_side("337")[2:]]
 
 
 @pytest.fixture
@@ -52,7 +51,9 @@ def test_a_picture_comes_here_and_its_cells_and_ink_select_each_other(
     view, results = window.read.picture, window.read.results
     assert view.isVisible()
     qtbot.mouseClick(
-        view.viewport(), LEFT, pos=view.area_of(pages.current.number((1, 1)).box).center().toPoint()
+        view.viewport(),
+        LEFT,
+        pos=view.area_of(pages.current.content((1, 1)).box).center().toPoint(),
     )
     assert results.table.currentIndex().data() == "-73"
     qtbot.keyClick(results.table, Qt.Key.Key_Left)

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from statistics import median
+from functools import cached_property
 
 import numpy as np
 
 from digitpad_engine.arrays import Images, Probabilities
 
-# Gaps, in heights of the digits. These were tuned on the even-numbered handwriting samples.
-SURE_SPACE = 1.05
-LIKELY_SPACE = 0.6  # if the line's other gaps are far narrower
-TRUSTED = 0.6  # a pen's number below this confidence is doubtful
+EVEN_ODDS = 0.5  # another model's answer with less confidence is doubtful
 
 type Box = tuple[float, float, float, float]  # left, top, right and bottom
 # A judge returns each image's probabilities, and its chance of being no digit.
@@ -47,17 +43,64 @@ class Number:
         values = (str(digit.value) for digit in digits)
         text = "".join(next(values) if each.isdigit() else each for each in self.text)
         confidence = min(self.confidence, float(probabilities.max(axis=1).prod()))
-        doubtful = self.doubtful or text != self.text or confidence < TRUSTED
+        doubtful = self.doubtful or text != self.text or confidence < EVEN_ODDS
         return Number(text, self.box, confidence, doubtful, tuple(digits))
 
 
 @dataclass(frozen=True, eq=False)
+class Cell:
+    """Numbers, words, or nothing. Ink that could not be read is doubtful, and has no text."""
+
+    text: str
+    box: Box  # around its ink, or of the empty cell itself
+    doubtful: bool = False
+    numbers: tuple[Number, ...] = ()
+
+    @classmethod
+    def of(cls, *numbers: Number) -> Cell:
+        text = " ".join(number.text for number in numbers)
+        box = around(number.box for number in numbers)
+        return cls(text, box, any(number.doubtful for number in numbers), numbers)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.text and not self.doubtful
+
+    @property
+    def digits(self) -> list[Digit]:
+        return [digit for number in self.numbers for digit in number.digits]
+
+    def changed(self, change: Callable[[Number], Number]) -> Cell:
+        numbers = tuple(map(change, self.numbers))
+        texts = []
+        rest = self.text
+        for old, new in zip(self.numbers, numbers, strict=True):
+            words, _, rest = rest.partition(old.text)
+            texts += [words, new.text]
+        doubtful = self.doubtful or any(number.doubtful for number in numbers)
+        return Cell("".join(texts) + rest, self.box, doubtful, numbers)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    box: Box
+    cells: list[list[Cell]]
+
+
+@dataclass(frozen=True, eq=False)
 class Writing:
-    cells: list[list[Number | None]]
+    """A page's tables. Whatever stands outside them is one more, the last."""
+
+    tables: list[Table]
+
+    @cached_property
+    def cells(self) -> list[list[Cell]]:
+        """The rows of all the tables, with an empty row between two tables."""
+        return [row for table in self.tables for row in ([], *table.cells)][1:]
 
     @property
     def numbers(self) -> list[Number]:
-        return [cell for row in self.cells for cell in row if cell]
+        return [number for row in self.cells for cell in row for number in cell.numbers]
 
     @property
     def digits(self) -> list[Digit]:
@@ -65,25 +108,23 @@ class Writing:
 
     @property
     def rows(self) -> list[list[str]]:
-        return [[cell.text if cell else "" for cell in row] for row in self.cells]
+        return [[cell.text for cell in row] for row in self.cells]
 
     @property
     def text(self) -> str:
-        return "\n".join(" ".join(filter(None, row)) for row in self.rows if any(row))
+        lines = (" ".join(n.text for cell in row for n in cell.numbers) for row in self.cells)
+        return "\n".join(filter(None, lines))
 
     @property
     def doubtful(self) -> bool:
-        return any(number.doubtful for number in self.numbers)
+        return any(cell.doubtful for row in self.cells for cell in row)
 
     def changed(self, change: Callable[[Number], Number]) -> Writing:
-        return Writing([[cell and change(cell) for cell in row] for row in self.cells])
-
-    def reboxed(self, move: Callable[[Box], Box]) -> Writing:
-        def moved(number: Number) -> Number:
-            digits = tuple(replace(digit, box=move(digit.box)) for digit in number.digits)
-            return replace(number, box=move(number.box), digits=digits)
-
-        return self.changed(moved)
+        tables = [
+            Table(table.box, [[cell.changed(change) for cell in row] for row in table.cells])
+            for table in self.tables
+        ]
+        return Writing(tables)
 
     def read_as(self, probabilities: Probabilities) -> Writing:
         ends = np.cumsum([len(number.digits) for number in self.numbers])
@@ -101,27 +142,3 @@ def height_of(boxes: Iterable[Box]) -> float:
     heights = np.sort([box[3] - box[1] for box in boxes])
     weights = (heights**2).cumsum()
     return float(heights[np.searchsorted(weights, weights[-1] / 2)])
-
-
-def spaces(text: str, boxes: list[Box]) -> list[int]:
-    """Return the places in a line's characters at which another number begins."""
-    height = height_of(boxes) or 1
-    # A 1 is narrow, but is given as much room as any digit.
-    widened = [
-        (box[0] - (more := max(0, 0.5 * height - box[2] + box[0]) / 2), box[2] + more)
-        for box in boxes
-    ]
-    gaps = [(after[0] - before[1]) / height for before, after in pairwise(widened)]
-    narrow = [gap for gap in gaps if gap < LIKELY_SPACE]
-    is_bunched = len(narrow) >= max(2, len(gaps) / 2)
-    limit = max(LIKELY_SPACE, 3 * median(narrow)) if is_bunched else SURE_SPACE
-    return [
-        place
-        for place, gap in enumerate(gaps, 1)
-        if gap
-        > (
-            1.5 * SURE_SPACE
-            if text[place] in ".,/" or text[place - 1] in "./-"
-            else min(limit, SURE_SPACE)
-        )
-    ]

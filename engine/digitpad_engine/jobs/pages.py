@@ -24,11 +24,12 @@ from digitpad_engine.files import files_in
 from digitpad_engine.jobs.dispatch import Context, handler
 from digitpad_engine.jobs.models import judge
 from digitpad_engine.nets import devices
-from digitpad_engine.nets.line_reading import read_strips
-from digitpad_engine.pages import page
-from digitpad_engine.pages.files import MAX_PAGES, count_pages, decode_page
-from digitpad_engine.pages.one_digit import digit_in
 from digitpad_engine.progress import Progress
+from digitpad_engine.reading import page
+from digitpad_engine.reading.files import MAX_PAGES, count_pages, decode_page
+from digitpad_engine.reading.one_digit import digit_in
+
+PREVIEW_SIDE = 2_000  # pixels
 
 
 @handler.register
@@ -55,20 +56,15 @@ def list_pages(request: ListPages, context: Context) -> Iterator[Page | Unreadab
 @handler.register
 def read_page(request: ReadPage, context: Context) -> Iterator[PageReading]:
     (width, _), colours = decode_page(request.page.source, request.page.index)
-    with devices.threads(1):  # strips are too small to share out
-        writing, turns = page.read_page(colours, read_strips, judge, request.turns)
     scale = width / colours.shape[1]
-    yield PageReading(
-        writing.reboxed(
-            lambda box: (box[0] * scale, box[1] * scale, box[2] * scale, box[3] * scale)
-        ),
-        turns,
-    )
+    with devices.threads(1):  # a few digits are too little to share out
+        writing, turns = page.read_page(colours, scale, judge, request.turns)
+    yield PageReading(writing, turns)
 
 
 @handler.register
 def show_page(request: ShowPage, context: Context) -> Iterator[Preview]:
-    yield Preview(*decode_page(request.page.source, request.page.index))
+    yield Preview(*decode_page(request.page.source, request.page.index, PREVIEW_SIDE))
 
 
 @handler.register
@@ -85,7 +81,7 @@ def read_digit_folders(
     images = np.empty((len(files), SIDE, SIDE), np.uint8)
     for place, (_, path) in enumerate(files):
         with devices.threads(1):
-            images[place] = digit_in(decode_page(path)[1], read_strips, judge)
+            images[place] = digit_in(decode_page(path)[1], judge)
         if place % 20 == 0:
             yield Progress(place / len(files))
     yield DigitTable.of(request.folder.name, images, np.array([n for n, _ in files], np.uint8))

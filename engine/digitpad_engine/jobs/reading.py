@@ -7,15 +7,14 @@ import numpy as np
 
 from digitpad_engine.api.reading import Inside, ReadDrawing, Reading
 from digitpad_engine.ink.mnist_form import refitted
-from digitpad_engine.ink.pen import read_image, read_strokes
 from digitpad_engine.ink.writing import Writing
 from digitpad_engine.jobs.dispatch import Context, handler
 from digitpad_engine.jobs.models import judge, judging_network, network_of
 from digitpad_engine.nets.changing import changed
 from digitpad_engine.nets.insight import activations
-from digitpad_engine.nets.line_reading import read_strips
 from digitpad_engine.nets.prediction import predict
 from digitpad_engine.plans.blocks import blocks_of
+from digitpad_engine.reading.pen import read_image, read_strokes
 
 
 @handler.register
@@ -46,7 +45,7 @@ _blocks_of = lru_cache(maxsize=4)(blocks_of)
 def _writing(request: ReadDrawing) -> Writing:
     drawing = request.drawing
     if drawing.base is None and request.centred:
-        return read_strokes(drawing.pieces(), read_strips, judge, request.tap)
+        return read_strokes(drawing.pieces(), judge, request.tap)
     if not (cells := drawing.cells()).any():
         return Writing([])
     # A table's image is in MNIST's form already, until it is edited.

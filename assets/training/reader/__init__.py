@@ -1,0 +1,1 @@
+"""Makes the shipped line reader: `python -m assets.training.reader FOLDER`."""

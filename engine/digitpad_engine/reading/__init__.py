@@ -1,0 +1,1 @@
+"""Reads numbers and words from paper, and numbers from a pen. `page.py` has the stages."""
