@@ -175,3 +175,10 @@ def test_a_longer_number_among_single_digits_is_marked(text, is_misfit):
 
 def test_a_small_picture_of_two_lines_is_no_single_digit(read):
     assert read(saved(on_paper(ink_of("3\n4", 3, 4)))).text == "3\n4"
+
+
+def test_a_row_in_pencil_among_rows_in_pen_is_read(read, mnist_test):
+    cells = [["12", "34", "56"], ["78", "90", "21"], ["43", "65", "87"]]
+    ink = np.array(sheet_of(cells, mnist_test, ruled=False))
+    ink[MARGIN + CELL_HEIGHT : MARGIN + 2 * CELL_HEIGHT] //= 7
+    assert read(saved(on_paper(Image.fromarray(ink)))).rows == cells

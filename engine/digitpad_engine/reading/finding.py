@@ -23,7 +23,7 @@ from digitpad_engine.reading.straightening import LevelPage
 
 # These were tuned on the even-numbered pages. Lengths are in heights of the writing.
 SPACE = 0.55  # a mark reaches this share of its own height to either side for its neighbours
-LOOSE_INK = 38  # darkness; outside a table, a fainter mark is a crease or shows through
+LOOSE_INK = 38  # darkness; outside a table, a fainter mark may be a crease or show through
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class Piece:
 
     box: Box  # on the level page
     line: Crop
+    is_faint: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +89,12 @@ def _pieces(ink: Ink, marks: Marks, page: LevelPage, cutter: Cutter) -> list[Pie
     lines = [
         line for _, own in groups_of(group_of_mark[ink.marks]) for line in cutter.parted(ink[own])
     ]
-    shades = [np.percentile(page.writing[line.y, line.x], 75) for line, _ in lines]
-    # The edge of a shadow leaves faint marks too, but none as large and wide as a number.
-    wide = sum(box[2] - box[0] > box[3] - box[1] > page.height / 2 for _, box in lines)
-    is_in_pencil = wide > 2 and max(shades) < 1.5 * LOOSE_INK
-    faintest = LOOSE_INK / 2 if is_in_pencil else LOOSE_INK
-    return [
-        Piece(box, cutter.cut(line, box))
-        for (line, box), shade in zip(lines, shades, strict=True)
-        if shade > faintest
-    ]
+    pieces = []
+    for line, box in lines:
+        shade = np.percentile(page.writing[line.y, line.x], 75)
+        left, top, right, bottom = box
+        # The edge of a shadow leaves faint marks too, but none as large and wide as a number.
+        may_be_pencil = shade > LOOSE_INK / 2 and right - left > bottom - top > page.height / 2
+        if shade > LOOSE_INK or may_be_pencil:
+            pieces.append(Piece(box, cutter.cut(line, box), is_faint=bool(shade <= LOOSE_INK)))
+    return pieces

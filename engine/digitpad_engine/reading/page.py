@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import prod
 
 from digitpad_engine.errors import DigitpadError
-from digitpad_engine.ink.writing import Box, Cell, Judge, Table, Writing, around
+from digitpad_engine.ink.writing import EVEN_ODDS, Box, Cell, Judge, Table, Writing, around
 from digitpad_engine.reading.cells import cell_of, parts_of
 from digitpad_engine.reading.columns import among_single_digits, checked
 from digitpad_engine.reading.crops import Crop, whole
@@ -45,7 +45,13 @@ def read_page(
         raise DigitpadError(f"There are more than {MAX_LINES:,} pieces of writing, the limit.")
     transcripts = dict(zip(crops, transcribed(crops, judge), strict=True))
     tables = [_ruled_table(cells, transcripts) for cells in layout.tables]
-    pieces = _beside_tables(layout.pieces, transcripts) if any(tables) else layout.pieces
+    pieces = [
+        piece
+        for piece in layout.pieces
+        if not piece.is_faint or _is_number(transcripts[piece.line])
+    ]
+    if any(tables):
+        pieces = _beside_tables(pieces, transcripts)
     tables.append(_unruled_table(pieces, transcripts))
     return Writing([table for table in tables if table]), turns
 
@@ -91,6 +97,12 @@ def _ruled_table(inks: list[list[CellInk]], transcripts: Transcripts) -> Table |
     if all(cell.is_empty for row in cells for cell in row):
         return None
     return Table(around(ink.box for row in inks for ink in row), cells)
+
+
+def _is_number(transcript: Transcript) -> bool:
+    """What shows through from the back is mirrored, and reads as no number."""
+    best = transcript.best
+    return not transcript.words and best.text[-1:].isdecimal() and best.probability > EVEN_ODDS
 
 
 def _beside_tables(pieces: list[Piece], transcripts: Transcripts) -> list[Piece]:
