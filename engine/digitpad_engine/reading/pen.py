@@ -1,5 +1,6 @@
 """Reads what a pen wrote. Each line is drawn as a crop, and then read as one from paper is."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -153,4 +154,27 @@ def _read_crop(strokes: list[Points], box: Box, height: float, judge: Judge) -> 
             pen.line(part.ravel().tolist(), 0, round(PEN * FINE))
     crop = Crop(np.asarray(page.reduce(FINE)), scaling(unit, *corner))
     (transcript,) = transcribed([crop], judge, with_words=False)
-    return parts_of(transcript)
+    slack = 2 * PEN * unit
+    return [
+        cell.changed(
+            lambda number: replace(
+                number, digits=tuple(_on_strokes(digit, strokes, slack) for digit in number.digits)
+            )
+        )
+        for cell in parts_of(transcript)
+    ]
+
+
+def _on_strokes(digit: Digit, strokes: list[Points], slack: float) -> Digit:
+    """A box that was found in pixels is only near its strokes. Give it theirs, if they fill it."""
+    own = [
+        stroke
+        for stroke in strokes
+        if (stroke >= np.subtract(digit.box[:2], slack)).all()
+        and (stroke <= np.add(digit.box[2:], slack)).all()
+        and np.ptp(stroke, axis=0).max() > slack  # and so is no point beside the digit
+    ]
+    if not own:
+        return digit
+    box = _box_of(np.vstack(own))
+    return replace(digit, box=box) if np.allclose(box, digit.box, rtol=0, atol=slack) else digit
