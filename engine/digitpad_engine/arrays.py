@@ -27,3 +27,8 @@ type Count = Annotated[int, Meta(ge=0, le=10**12)]
 
 def with_prefix(weights: Weights, prefix: str) -> Weights:
     return {prefix + name: array for name, array in weights.items()}
+
+
+def runs_of(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Return the start and the end of each run of true values, a row for each."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

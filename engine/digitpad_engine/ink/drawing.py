@@ -9,7 +9,7 @@ from typing import override
 import numpy as np
 from numpy.typing import NDArray
 
-from digitpad_engine.arrays import Images
+from digitpad_engine.arrays import Images, runs_of
 from digitpad_engine.ink.strokes import Points, render, smooth_path
 
 PEN_WIDTH = 2.0  # in canvas cells
@@ -80,7 +80,7 @@ def _erased(path: Points, eraser: Points, reach: float) -> list[Points]:
         return [path]
     ink, rubber = path @ (1, 1j), eraser[:: len(eraser) // 1_500 + 1] @ (1, 1j)
     kept = np.abs(np.subtract.outer(ink, rubber)).min(axis=1) > reach
-    ends = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
+    ends = runs_of(kept)
     return [path[start:end] for start, end in ends]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from digitpad_engine.arrays import runs_of
 from digitpad_engine.ink.writing import Box
 from digitpad_engine.reading.crops import Crop
 from digitpad_engine.reading.pixels import Marks, dilated
@@ -59,7 +60,7 @@ class Cutter:
         if len(large.x) < 0.6 * height:
             return []
         filled = np.bincount(large.y) > 0
-        runs = np.flatnonzero(np.diff(filled, prepend=False, append=False)).reshape(-1, 2)
+        runs = runs_of(filled)
         lengths = runs[:, 1] - runs[:, 0]
         tall = runs[lengths > max(0.55 * lengths.max(), 0.4 * height)]
         cuts = (tall[1:, 0] + tall[:-1, 1]) / 2

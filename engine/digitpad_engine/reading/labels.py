@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from digitpad_engine.arrays import runs_of
 from digitpad_engine.ink.strips import Frames, stretched
 from digitpad_engine.reading.characters import INK
 from digitpad_engine.reading.crops import Crop
@@ -22,7 +23,7 @@ def parted(crop: Crop, frames: Frames, spelling: str) -> tuple[Crop, Crop] | Non
     places = (np.array(aligned(with_one_separator(frames), spelling)) + 0.5) * width / len(frames)
     start, end = places[match.end() - 1 : match.end() + 1].astype(int)
     is_blank = stretched(crop.grey)[:, start:end].max(axis=0) < INK
-    gaps = start + np.flatnonzero(np.diff(is_blank, prepend=False, append=False)).reshape(-1, 2)
+    gaps = start + runs_of(is_blank)
     if not len(gaps) or np.diff(gaps).max() < SPACE * height:
         return None
     left, right = gaps[np.diff(gaps).argmax()].tolist()

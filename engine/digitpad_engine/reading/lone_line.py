@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from digitpad_engine.arrays import runs_of
 from digitpad_engine.reading.crops import Crop, whole
 from digitpad_engine.reading.paper import paper_under
 from digitpad_engine.reading.pixels import Marks, Pixels, resized, scaling
@@ -34,7 +35,7 @@ def _has_several_lines(crop: Crop) -> bool:
     darkness = darkness[:, width // 5 : -(width // 5) or None]
     darkest = (darkness - np.median(darkness, axis=0)).max(axis=1)  # less any upright rule
     inked = darkest > 0.45 * np.percentile(darkest, 90)
-    runs = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
+    runs = runs_of(inked)
     tall = runs[np.diff(runs)[:, 0] > 0.3 * height]
     return len(tall) > 1 and tall[1, 0] - tall[0, 1] > 0.04 * width
 

@@ -24,7 +24,6 @@ GUESS, GUESS_IN_BLANK = 0.005, 0.05  # probabilities that are worth offering
 MAYBE_LETTERS = 0.03  # letters seen, from which the recogniser is asked
 UNHEARD = 0.003  # the least that the reader grants any digit, for a lone character
 CLASSIFIER_FLOOR = 0.01  # and the least that the classifier grants anything
-CLASSIFIER = 1.0  # its weight, where the reader has 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +119,7 @@ def _combined(
     weights = np.array(
         [
             (hypothesis.probability + UNHEARD * (text in classified))
-            * (classified.get(text, doubt) + CLASSIFIER_FLOOR) ** CLASSIFIER
+            * (classified.get(text, doubt) + CLASSIFIER_FLOOR)
             for text, hypothesis in by_text.items()
         ]
     )
